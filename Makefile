@@ -198,4 +198,5 @@ format:
 clean:
 	rm -rf $(BUILD)
 
+include $(wildcard scripts/make/*.mk)
 -include $(patsubst %.o,%.d,$(CORE) $(VIEW) $(MODULES) $(HOST) $(CLI) $(C_TESTS) $(call objects,tests/bench tests/view))
