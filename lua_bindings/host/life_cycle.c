@@ -1,8 +1,8 @@
 // Opening, loading, reloading and restarting. Each builds a whole new script beside the running one, and only
 // takes it on once nothing more can fail.
+#include "host/matter.h"
 #include "host/state.h"
 
-#include <stdio.h>
 #include <string.h>
 
 typedef struct attempt {
@@ -48,40 +48,6 @@ static eb_status conclude(attempt *trial, eb_status status, bool started)
     return status;
 }
 
-static eb_status read_matter_file(attempt *trial, const char *name)
-{
-    eb_stage *stage = &trial->host->stage;
-    eb_source_file file;
-    EB_TRY(eb_script_read(trial->script, name, &file, &stage->error));
-    if (!file.text)
-        return EB_OK; // it went between the listing and now, and the next poll will see that
-    char path[2 * EB_PATH_SIZE];
-    snprintf(path, sizeof path, "%s%s", stage->location.folder, name);
-    eb_value *parsed;
-    EB_TRY(eb_json_parse(&trial->arena, path, file.text, file.size, &parsed, &stage->error));
-    eb_value_append(trial->matter, NULL, parsed);
-    trial->matter_digest = eb_hash(file.text, file.size, eb_hash(name, strlen(name), trial->matter_digest));
-    return EB_OK;
-}
-
-static eb_status read_matter(attempt *trial)
-{
-    eb_error *error = &trial->host->stage.error;
-    eb_source_file listing;
-    EB_TRY(eb_script_read(trial->script, EB_MATTER_FOLDER, &listing, error));
-    trial->matter = eb_value_new(&trial->arena, EB_ARRAY);
-    if (!trial->matter)
-        return eb_fail_memory(error);
-    for (const char *line = listing.text; line && *line;) {
-        char name[512];
-        int length = (int)strcspn(line, "\n");
-        snprintf(name, sizeof name, EB_MATTER_FOLDER "%.*s", length, line);
-        EB_TRY(read_matter_file(trial, name));
-        line += length + (line[length] == '\n');
-    }
-    return EB_OK;
-}
-
 static eb_status give_matter(attempt *trial, eb_world *world, bool keep_missing)
 {
     if (eb_world_set_matter(world, trial->matter, keep_missing) == EB_OK)
@@ -105,7 +71,7 @@ static eb_status load_code(attempt *trial, const char *files, size_t size)
     if (files)
         EB_TRY(eb_sources_unpack(&trial->script->sources, files, size, &stage->error));
     EB_TRY(eb_script_run(trial->script, call_load, NULL));
-    return read_matter(trial);
+    return eb_script_read_matter(trial->script, &trial->arena, &trial->matter, &trial->matter_digest);
 }
 
 static eb_status pack_used_files(attempt *trial)
