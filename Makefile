@@ -6,7 +6,8 @@
 # make bench     measure speed; ONLY=chemistry for one file of tests/bench
 # make validation  compare with published values, and write docs/validation.md
 # make format    format the C
-# All but plain `make` and `make format` first install the packages that they lack.
+# scripts/make has the rest, such as `make install` and `make dist`.
+# Those that run, test or measure first install the packages that they lack.
 
 BUILD ?= build
 SCENE ?= scenes/campfire.lua
@@ -59,7 +60,7 @@ VIEW_LIBS :=
 CLI += $(CLI_WITHOUT_VIEW)
 endif
 C_TESTS := $(call objects,tests/core)
-C_FILES := $(call files,core lua_bindings tests,*.[ch])
+C_FILES := $(call files,core lua_bindings tests docs,*.[ch])
 
 all: $(addprefix $(BUILD)/,emberbox emberbox.so libemberbox.a libemberbox.so libemberbox-host.a)
 
@@ -94,8 +95,13 @@ $(BUILD)/libemberbox.a: $(CORE)
 $(BUILD)/libemberbox-view.a: $(VIEW) $(BUILD)/embedded/shaders.o $(BUILD)/embedded/font.o
 	@rm -f $@ && $(AR) rcs $@ $^
 
+# Raise it in a release that breaks the binary interface.
+SOVERSION = 0
+# The link under the soname lets a program run against the build folder.
+link_shared = $(LINK) -shared -Wl,-soname,$(@F).$(SOVERSION) $^ $1 -o $@ && ln -sf $(@F) $@.$(SOVERSION)
+
 $(BUILD)/libemberbox.so: $(CORE)
-	@$(LINK) -shared $^ $(CORE_LIBS) -o $@
+	@$(call link_shared,$(CORE_LIBS))
 
 # Lua's own symbols come from the interpreter that loads it.
 $(BUILD)/emberbox.so: $(MODULES) $(CORE)

@@ -297,6 +297,19 @@ static void prepare(lua_State *L, void *world)
     lua_pushliteral(L, "host.runtime");
     lua_call(L, 1, 1);
     lua_rawsetp(L, LUA_REGISTRYINDEX, &RUNTIME_KEY);
+
+    const eb_host_def *def = &script->stage->def;
+    lua_settop(L, 0);
+    if (def->on_new_lua)
+        def->on_new_lua(def->user, L);
+}
+
+eb_world *eb_host_calling_world(lua_State *L, bool writes)
+{
+    const eb_lua_world *handle = eb_script_of(L)->world;
+    if (writes && handle->read_only)
+        luaL_error(L, "this call changes the world, but %s may only read", handle->read_only);
+    return handle->world;
 }
 
 eb_status eb_script_create(eb_stage *stage, eb_world *world, eb_script **out)

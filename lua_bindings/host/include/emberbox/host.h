@@ -1,5 +1,5 @@
 /// Runs a Lua scene on a world: the sandbox, the life cycle, the journal and hot reload.
-/// Link libemberbox-host.a, which has its own Lua, and then libemberbox.a.
+/// Its library has a Lua of its own; pkg-config calls it emberbox-host. docs/embedding.md is the guide.
 #ifndef EMBERBOX_HOST_H
 #define EMBERBOX_HOST_H
 
@@ -9,6 +9,7 @@
 #define EB_MAX_SOURCE_FILES 1024
 
 typedef struct eb_host eb_host;
+struct lua_State;
 
 typedef enum eb_message_kind {
     EB_MESSAGE_PRINT,   ///< A line from the script's `print`.
@@ -24,7 +25,17 @@ typedef struct eb_host_def {
     bool keep_journal;        ///< Keep every input, with the text of each reload, for eb_host_journal.
     void (*on_message)(void *user, eb_message_kind kind, const char *text); ///< May be NULL.
     void *user;
+    /// May be NULL. Runs on each new Lua state before any of the scene's code: at every open, load, reload,
+    /// restart and rewind. Add globals here, with the Lua of <emberbox/host_lua.h>. A Lua error fails the
+    /// call that made the state. Ticks may be run again, so what you add must be pure, or stay out of the
+    /// simulation.
+    void (*on_new_lua)(void *user, struct lua_State *L);
 } eb_host_def;
+
+/// The world that a function added by `on_new_lua` is to work on, for this call only. While a scene opens,
+/// loads or restarts, that is not yet eb_host_world. With `writes`, it raises a Lua error in a callback that
+/// may only read.
+EB_API eb_world *eb_host_calling_world(struct lua_State *L, bool writes);
 
 EB_API eb_host_def eb_host_default_def(void);
 /// The files in scenes/.
