@@ -6,24 +6,9 @@
 #include <float.h>
 #include <stdio.h>
 #include <string.h>
-#include <zstd.h>
 
-enum {
-    CONTAINER_VERSION = 1,
-    WORLD_VERSION = 1,
-    COUPLINGS_VERSION = 1,
-    ATTACHMENT_VERSION = 1,
-    COMPRESSION_LEVEL = 1
-};
-static const char MAGIC[8] = {'E', 'M', 'B', 'E', 'R', 'B', 'O', 'X'};
-
-typedef struct header {
-    char magic[8];
-    uint32_t version;
-    uint32_t raw_size;
-    uint64_t packed_size;
-    uint64_t checksum; // of the packed bytes
-} header;
+enum { WORLD_VERSION = 1, COUPLINGS_VERSION = 1, ATTACHMENT_VERSION = 1 };
+static const eb_file_kind SAVE = {"EMBERBOX", "save", 1};
 
 static void stream_pilots(eb_stream *stream, eb_world *world)
 {
@@ -96,32 +81,27 @@ uint64_t eb_world_fingerprint(const eb_world *world)
     return eb_stream_hash(write_sections, world);
 }
 
+uint64_t eb_world_part_fingerprint(const eb_world *world, const char *part)
+{
+    int system = eb_system_index(part);
+    if (system >= 0 && world->systems[system])
+        return eb_stream_hash(eb_system_classes[system]->write, world->systems[system]);
+    if (strcmp(part, "couplings") == 0)
+        return eb_stream_hash(eb_couplings_stream, world);
+    return strcmp(part, "world") == 0 ? eb_stream_hash(stream_world, world) : 0;
+}
+
 static void write_attachment(eb_stream *stream, void *state)
 {
     eb_buffer *attachment = state;
     eb_stream_bytes(stream, attachment->data, attachment->size);
 }
 
-static eb_status pack(const eb_buffer *raw, eb_buffer *out, eb_error *error)
+eb_status eb_world_snapshot(eb_world *world, eb_buffer *out)
 {
-    if (raw->size > EB_MAX_SAVE_BYTES)
-        return eb_fail(error, EB_LIMIT, "the world is larger than a save's limit of 1 GB");
-    size_t room = ZSTD_compressBound(raw->size);
-    char *file = eb_alloc_raw(&raw->allocator, sizeof(header) + room);
-    size_t size =
-        file ? ZSTD_compress(file + sizeof(header), room, raw->data, raw->size, COMPRESSION_LEVEL) : 0;
-    bool packed = file && !ZSTD_isError(size);
-    if (packed) {
-        header head = {.version = CONTAINER_VERSION,
-                       .raw_size = (uint32_t)raw->size,
-                       .packed_size = size,
-                       .checksum = eb_hash(file + sizeof head, size, raw->size)};
-        memcpy(head.magic, MAGIC, sizeof MAGIC);
-        memcpy(file, &head, sizeof head);
-        eb_buffer_append(out, file, sizeof head + size);
-    }
-    eb_free(&raw->allocator, file);
-    return packed && !out->failed ? EB_OK : eb_fail_memory(error);
+    eb_stream stream = eb_stream_writer(out, &world->context->error);
+    write_sections(&stream, world);
+    return stream.status;
 }
 
 eb_status eb_world_save(eb_world *world, const void *attachment, size_t attachment_size, eb_buffer *out)
@@ -133,7 +113,7 @@ eb_status eb_world_save(eb_world *world, const void *attachment, size_t attachme
         eb_buffer borrowed = {.data = (char *)attachment, .size = attachment_size};
         write_section(&stream, "attachment", ATTACHMENT_VERSION, write_attachment, &borrowed);
     }
-    eb_status status = stream.status == EB_OK ? pack(&raw, out, stream.error) : stream.status;
+    eb_status status = stream.status == EB_OK ? eb_pack(&SAVE, &raw, out, stream.error) : stream.status;
     eb_buffer_free(&raw);
     return status;
 }
@@ -142,24 +122,6 @@ static eb_status newer(eb_error *error, const char *part)
 {
     return eb_fail(error, EB_BAD_DATA,
                    "the save is from a newer Emberbox: this one (" EB_VERSION ") cannot read its %s", part);
-}
-
-static eb_status check_header(const char *bytes, size_t size, header *head, eb_error *error)
-{
-    if (size == 0 || memcmp(bytes, MAGIC, size < sizeof MAGIC ? size : sizeof MAGIC) != 0)
-        return eb_fail(error, EB_BAD_DATA, "this is not an Emberbox save");
-    if (size < sizeof *head)
-        return eb_fail(error, EB_BAD_DATA, "the save is cut short");
-    memcpy(head, bytes, sizeof *head);
-    if (head->version > CONTAINER_VERSION)
-        return newer(error, "format");
-    if (head->packed_size > size - sizeof *head)
-        return eb_fail(error, EB_BAD_DATA, "the save is cut short");
-    if (head->version == 0 || head->packed_size != size - sizeof *head ||
-        head->raw_size > EB_MAX_SAVE_BYTES ||
-        head->checksum != eb_hash(bytes + sizeof *head, size - sizeof *head, head->raw_size))
-        return eb_fail(error, EB_BAD_DATA, "the save is damaged: its checksum does not match");
-    return EB_OK;
 }
 
 static eb_status read_section(eb_world *world, const char *name, eb_stream *section, eb_buffer *attachment)
@@ -207,27 +169,12 @@ static eb_status read_sections(eb_world *world, const char *raw, size_t size, eb
     return EB_OK;
 }
 
-static eb_status unpack(eb_world *world, const header *head, const char *packed, eb_buffer *attachment)
+static eb_status read_world(const eb_world_def *def, const char *raw, size_t size, eb_world **out,
+                            eb_buffer *attachment, eb_error *error)
 {
-    eb_context *context = world->context;
-    char *raw = eb_alloc_raw(&context->allocator, head->raw_size);
-    if (!raw)
-        return eb_fail_memory(&context->error);
-    eb_status status = ZSTD_decompress(raw, head->raw_size, packed, head->packed_size) == head->raw_size
-                           ? read_sections(world, raw, head->raw_size, attachment)
-                           : eb_fail(&context->error, EB_BAD_DATA, "the save is damaged: it does not unpack");
-    eb_free(&context->allocator, raw);
-    return status;
-}
-
-eb_status eb_world_load(const eb_world_def *def, const void *bytes, size_t size, eb_world **out,
-                        eb_buffer *attachment, eb_error *error)
-{
-    header head;
     eb_world *world;
-    EB_TRY(check_header(bytes, size, &head, error));
     EB_TRY(eb_world_create(def, &world, error));
-    eb_status status = unpack(world, &head, (const char *)bytes + sizeof head, attachment);
+    eb_status status = read_sections(world, raw, size, attachment);
     if (status == EB_OK) {
         eb_world_link(world);
         *out = world;
@@ -235,5 +182,21 @@ eb_status eb_world_load(const eb_world_def *def, const void *bytes, size_t size,
     }
     eb_error_set(error, status, "%s", world->context->error.message);
     eb_world_destroy(world);
+    return status;
+}
+
+eb_status eb_world_restore(const eb_world_def *def, const void *bytes, size_t size, eb_world **out,
+                           eb_error *error)
+{
+    return read_world(def, bytes, size, out, NULL, error);
+}
+
+eb_status eb_world_load(const eb_world_def *def, const void *bytes, size_t size, eb_world **out,
+                        eb_buffer *attachment, eb_error *error)
+{
+    eb_buffer raw = {.allocator = def->allocator};
+    EB_TRY(eb_unpack(&SAVE, bytes, size, &raw, error));
+    eb_status status = read_world(def, raw.data, raw.size, out, attachment, error);
+    eb_buffer_free(&raw);
     return status;
 }

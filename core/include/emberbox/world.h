@@ -4,12 +4,12 @@
 
 #include <emberbox/events.h>
 #include <emberbox/maths.h>
+#include <emberbox/packing.h>
 
 #define EB_MAX_TIMERS 65536
 #define EB_MAX_TIMER_PAYLOAD 65536 ///< Bytes.
 #define EB_MAX_DELAY 1e9           ///< Seconds.
 #define EB_MAX_PILOTS 1024
-#define EB_MAX_SAVE_BYTES (1u << 30) ///< Before compression.
 
 typedef struct eb_world eb_world;
 typedef eb_context_def eb_world_def;
@@ -133,6 +133,9 @@ EB_API eb_status eb_world_set_matter(eb_world *world, const eb_value *files, boo
 
 /// Equal for two worlds exactly when their futures are equal, but for hash collisions.
 EB_API uint64_t eb_world_fingerprint(const eb_world *world);
+/// The same for one part: a system's name, "couplings", or "world" for the clock, the weather, the timers,
+/// the events and the random stream. 0 for a part that the world lacks.
+EB_API uint64_t eb_world_part_fingerprint(const eb_world *world, const char *part);
 /// Appends a save to `out`. `attachment` is the caller's own data, carried along; it may be empty.
 EB_API eb_status eb_world_save(eb_world *world, const void *attachment, size_t attachment_size,
                                eb_buffer *out);
@@ -140,5 +143,10 @@ EB_API eb_status eb_world_save(eb_world *world, const void *attachment, size_t a
 /// appended to `attachment` unless that is NULL. A cut, altered or newer save fails with EB_BAD_DATA.
 EB_API eb_status eb_world_load(const eb_world_def *def, const void *bytes, size_t size, eb_world **world,
                                eb_buffer *attachment, eb_error *error);
+/// As saving and loading, but with no compression and no checksum: several times as fast, for keeping in
+/// memory.
+EB_API eb_status eb_world_snapshot(eb_world *world, eb_buffer *out);
+EB_API eb_status eb_world_restore(const eb_world_def *def, const void *bytes, size_t size, eb_world **world,
+                                  eb_error *error);
 
 #endif
