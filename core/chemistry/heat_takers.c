@@ -80,8 +80,8 @@ static bool feel_parcel(void *user, eb_parcel_data *parcel)
 static void feel_sources(feeling *hand)
 {
     const eb_heat_taker *taker = hand->taker;
-    for (eb_source *source = hand->chem->sources; source < hand->chem->sources + hand->chem->source_count;
-         source++) {
+    for (int i = 0; i < hand->chem->source_count; i++) {
+        eb_source *source = &hand->chem->sources[i];
         double flux =
             source->watts /
             eb_max(4 * EB_PI * eb_distance_squared(source->position, taker->position), source->area);

@@ -338,4 +338,7 @@ function walk.run(options)
   return result
 end
 
+-- For tests/fuzz, which draws its own arguments.
+walk.readStubs, walk.formsOf = readStubs, formsOf
+
 return walk
