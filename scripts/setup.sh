@@ -44,6 +44,14 @@ find_missing() {
             file libgl1 /usr/lib*/libGL.so.1 /usr/lib/*/libGL.so.1
             file libgl1-mesa-dri /usr/lib*/dri/swrast_dri.so /usr/lib/*/dri/swrast_dri.so
             ;;
+        embedding)
+            program g++ g++
+            program git git
+            program groff groff-base
+            program luajit luajit
+            program luarocks luarocks
+            library luajit libluajit-5.1-dev
+            ;;
         test)
             program Xvfb xvfb
             program xdotool xdotool

@@ -1,0 +1,52 @@
+# Bash completion for emberbox. Verbs and flags come from its --help, and scenes from its `list`.
+
+# Adds those of the remaining arguments that start with the first.
+_emberbox_offer() {
+    local start=$1 word
+    for word in "${@:2}"; do
+        [[ $word != "$start"* ]] || COMPREPLY+=("$word")
+    done
+}
+
+# Adds paths that start with the first argument; the rest are options of compgen.
+_emberbox_offer_paths() {
+    compopt -o filenames 2>/dev/null
+    mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen "${@:2}" -- "$1")
+}
+
+_emberbox() {
+    local command=${1/#\~\//$HOME/} word=$2 previous=$3 help usage wanted words
+    COMPREPLY=()
+    help=$("$command" --help 2>/dev/null) || return
+    if ((COMP_CWORD == 1)); then
+        mapfile -t words < <(sed -n '/^Usage:/,/^$/s/^  emberbox \([a-z][a-z-]*\).*/\1/p' <<<"$help" | sort -u)
+        _emberbox_offer "$word" "${words[@]}" --help --version
+        return
+    fi
+
+    # Bash splits --flag=value into three words.
+    [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
+    [[ $word != = ]] || word=
+    usage=$(sed -n '/^Usage:/,/^$/p' <<<"$help" | grep -F "  emberbox ${COMP_WORDS[1]} ")
+    wanted=$(awk -v flag="$previous" '/^  --[^ ]+ [^ ]/ && $1 == flag { print $2; exit }' <<<"$help")
+
+    if [[ -z $wanted && $word == -* ]]; then
+        [[ $usage != *FLAGS* ]] || usage=$(grep '^  --' <<<"$help")
+        mapfile -t words < <(grep -o -- '--[a-z][a-z-]*' <<<"$usage --help" | sort -u)
+        _emberbox_offer "$word" "${words[@]}"
+        return
+    fi
+    [[ -n $wanted ]] || wanted=$(awk '{ print $3; exit }' <<<"$usage")
+    case $wanted in
+    *SCENE*)
+        mapfile -t words < <("$command" list 2>/dev/null | sed -n 's/^\([a-z_0-9]*\): .*/\1/p')
+        _emberbox_offer "$word" "${words[@]}"
+        _emberbox_offer_paths "$word" -o plusdirs -f -X '!*.lua'
+        ;;
+    *DIR*) _emberbox_offer_paths "$word" -d ;;
+    *FILE* | *PATH*) _emberbox_offer_paths "$word" -f ;;
+    esac
+    return 0
+}
+
+complete -F _emberbox emberbox

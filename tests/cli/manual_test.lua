@@ -1,0 +1,61 @@
+-- The man page and bash completion, which both come from --help.
+local command = require("support.command")
+local testing = require("support.testing")
+local test, equal, contains = testing.test, testing.equal, testing.contains
+
+local function withPackageFile(name)
+  local file <close> = assert(io.open("scripts/package/" .. name))
+  return command.folder({ [name] = file:read("a"), ["my scene.lua"] = "", ["mods/a.json"] = "", ["my.save"] = "" })
+end
+
+-- Every verb and every flag that the help mentions anywhere.
+local function mentioned(folder)
+  local help, verbs, flags = folder:emberbox("--help"), {}, {}
+  for verb in help:gmatch("\n +emberbox (%l+)") do verbs[verb] = true end
+  for flag in help:gmatch("%s(%-%-%l[%l-]*)") do flags[flag] = true end
+  assert(verbs.run and verbs.play and flags["--seconds"] and flags["--version"])
+  return verbs, flags
+end
+
+test("the man page has an entry for every verb and flag of the help", function()
+  local folder <close> = withPackageFile("man.awk")
+  local verbs, flags = mentioned(folder)
+  local page = folder:shell("emberbox --help | awk -v version=1 -f man.awk"):gsub("\\&", ""):gsub("\\%-", "-")
+  local entries = ""
+  for entry in page:gmatch("%.TP\n\\fB(.-)\\fR") do entries = entries .. " " .. entry:gsub("[][,]", " ") .. " " end
+  for verb in pairs(verbs) do contains(entries, " emberbox " .. verb .. " ") end
+  for flag in pairs(flags) do contains(entries, " " .. flag .. " ") end
+end)
+
+-- What a tab offers after these words, as a set.
+local function offers(folder, words)
+  folder:write("press.bash", [[. ./completion.bash; COMP_WORDS=(emberbox "$@"); COMP_CWORD=$#
+    $(complete -p emberbox | cut -d' ' -f3) emberbox "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; printf '%s\n' "${COMPREPLY[@]}"]])
+  local offered = {}
+  for word in folder:shell("bash press.bash " .. words):gmatch("[^\n]+") do offered[word] = true end
+  return offered
+end
+
+test("completion offers every verb and flag of the help", function()
+  local folder <close> = withPackageFile("completion.bash")
+  local verbs, flags = mentioned(folder)
+  local offered = offers(folder, "''")
+  for verb in pairs(verbs) do
+    assert(offered[verb], verb .. " is not offered")
+    for flag in pairs(offers(folder, verb .. " --")) do offered[flag] = true end
+  end
+  for flag in pairs(flags) do assert(offered[flag], flag .. " is not offered") end
+end)
+
+test("completion offers what the word's place asks for", function()
+  local folder <close> = withPackageFile("completion.bash")
+  equal(offers(folder, "pl"), { play = true })
+  equal(offers(folder, "run camp"), { campfire = true })
+  equal(offers(folder, "run --json m"), { ["my scene.lua"] = true, mods = true })
+  equal(offers(folder, "run campfire --sec"), { ["--seconds"] = true })
+  equal(offers(folder, "run campfire --load my."), { ["my.save"] = true })
+  equal(offers(folder, "run campfire --load = my."), { ["my.save"] = true })
+  equal(offers(folder, "run campfire --frames m"), { mods = true })
+  equal(offers(folder, "run campfire --seed ''"), {})
+  equal(offers(folder, "list --p"), {})
+end)
