@@ -6,7 +6,7 @@ local test, equal, must = testing.test, testing.equal, installed.must
 
 -- Unoptimised, these builds take seconds. Their runs must still match the checkout's, bit for bit.
 local QUICKLY = "unset BUILD MAKEFLAGS MAKELEVEL MFLAGS DESTDIR LUA_PATH LUA_CPATH; export CFLAGS=-O0; "
-local LUAROCKS = "luarocks --lua-version 5.4 --tree \"$here/installed\" --deps-mode none "
+local LUAROCKS = "luarocks --lua-version 5.4 --tree \"$here/installed\" "
 
 -- A folder with the tarball and the rockspec in it, and the name that they share.
 local function released()
