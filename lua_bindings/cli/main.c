@@ -30,6 +30,7 @@ static const char HELP[] =
     "  --set NAME=VALUE       Set a parameter; may repeat\n"
     "  --do S:ACTION          Run an action when the world's time reaches S; may repeat\n"
     "  --do S:NAME=VALUE      Set a parameter at that time\n"
+    "  --mod DIR              Add a mod, a folder of Lua and JSON; may repeat\n"
     "  --load FILE            Go on from a save\n"
     "  --threads N            Threads (default 1); the result is the same with any number\n"
     "Outputs:\n"

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum flag_kind { SWITCH, PATH, NUMBER, WHOLE, SIZE, SET, DO } flag_kind;
+typedef enum flag_kind { SWITCH, PATH, NUMBER, WHOLE, SIZE, SET, MOD, DO } flag_kind;
 
 typedef struct flag {
     const char *name;
@@ -40,6 +40,7 @@ static const flag flags[] = {
     FLAG(gif, PATH, 0, 0),
     FLAG(frames, PATH, 0, 0),
     {"--size", SIZE, 0, EB_MIN_PICTURE_SIDE, EB_MAX_PICTURE_SIDE},
+    {"--mod", MOD, 0, 0, 0},
     {"--set", SET, 0, 0, 0},
     {"--do", DO, 0, 0, 0},
 };
@@ -112,6 +113,12 @@ static int read_flag(const flag *about, const char *value, run_options *options)
         return usage_error("%s needs a value", about->name);
     if (about->kind == PATH) {
         *(const char **)place = value;
+        return EXIT_DONE;
+    }
+    if (about->kind == MOD) {
+        if (options->mod_count == EB_MAX_MODS)
+            return usage_error("--mod may be given at most %d times", EB_MAX_MODS);
+        options->mods[options->mod_count++] = value;
         return EXIT_DONE;
     }
     if (about->kind == SIZE)

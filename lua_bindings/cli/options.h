@@ -22,6 +22,8 @@ typedef struct run_options {
     bool has_seed, json, watch;
     planned_input *plan; ///< In order of time, and then as typed. Free it with free.
     int plan_size;
+    const char *mods[EB_MAX_MODS];
+    int mod_count;
 } run_options;
 
 /// Returns EXIT_DONE, or the status after printing what is wrong.

@@ -219,6 +219,8 @@ int runner_open(runner *run)
     run->term = terminal_open();
     eb_host_def def = eb_host_default_def();
     def.scene = run->options.scene;
+    def.mods = run->options.mods;
+    def.mod_count = run->options.mod_count;
     def.on_message = show_message;
     def.user = run;
     if (run->options.has_seed)
@@ -236,7 +238,9 @@ int runner_open(runner *run)
 void runner_announce_watch(runner *run)
 {
     const char *scene = run->options.scene;
-    if (eb_host_info(run->host).bundled)
+    if (eb_host_info(run->host).bundled && run->options.mod_count > 0)
+        terminal_say(&run->term, stderr, "Watching the mods: save a change to reload it; Ctrl-C stops.");
+    else if (eb_host_info(run->host).bundled)
         terminal_say(&run->term, stderr,
                      "note: \"%s\" is compiled in; to edit it live, run a file such as scenes/%s.lua", scene,
                      scene);

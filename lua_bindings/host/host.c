@@ -1,4 +1,5 @@
 // The host itself: making it, ticking it, and reading from it.
+#include "host/mods.h"
 #include "host/state.h"
 #include "modules/values.h"
 
@@ -16,11 +17,14 @@ eb_status eb_host_create(const eb_host_def *def, eb_host **out, eb_error *error)
     EB_TRY(eb_check_range(error, "instruction_limit", def->instruction_limit, 0, 1e18));
     eb_location location;
     EB_TRY(eb_locate_scene(def->scene, &location, error));
+    EB_TRY(eb_locate_mods(def->mods, def->mod_count, &location, error));
     eb_host *host = eb_alloc(&def->world.allocator, sizeof *host);
     if (!host)
         return eb_fail_memory(error);
     host->stage = (eb_stage){.def = *def, .location = location, .watcher.allocator = def->world.allocator};
     host->stage.def.scene = NULL; // the caller's string need not last
+    host->stage.def.mods = NULL;
+    host->stage.def.mod_count = 0;
     *out = host;
     return EB_OK;
 }

@@ -1,40 +1,74 @@
 #include "host/matter.h"
+#include "host/mods.h"
 
 #include <stdio.h>
 #include <string.h>
 
-static eb_status add_file(eb_script *script, const char *name, eb_arena *arena, eb_value *files,
-                          uint64_t *digest)
+typedef struct walk {
+    eb_matter_visitor *visit;
+    void *user;
+} walk;
+
+/// Gives `visit` each line of a listing, after `prefix`.
+static eb_status visit_lines(eb_script *script, const char *listing, const char *prefix, walk how)
 {
+    eb_source_file file;
+    EB_TRY(eb_script_read(script, listing, &file, &script->stage->error));
+    for (const char *line = file.text; line && *line;) {
+        char name[EB_SOURCE_NAME_SIZE];
+        int length = (int)strcspn(line, "\n");
+        snprintf(name, sizeof name, "%s%.*s", prefix, length, line);
+        EB_TRY(how.visit(script, name, how.user));
+        line += length + (line[length] == '\n');
+    }
+    return EB_OK;
+}
+
+static eb_status visit_mod(eb_script *script, const char *root, void *how)
+{
+    char folder[EB_SOURCE_NAME_SIZE];
+    snprintf(folder, sizeof folder, "%s" EB_MATTER_FOLDER, root);
+    EB_TRY(visit_lines(script, root, root, *(walk *)how));
+    return visit_lines(script, folder, folder, *(walk *)how);
+}
+
+eb_status eb_script_visit_matter(eb_script *script, eb_matter_visitor *visit, void *user)
+{
+    walk how = {visit, user};
+    EB_TRY(visit_lines(script, EB_MODS_FOLDER, "", (walk){visit_mod, &how}));
+    return visit_lines(script, EB_MATTER_FOLDER, EB_MATTER_FOLDER, how);
+}
+
+typedef struct parsed_files {
+    eb_arena *arena;
+    eb_value *files;
+    uint64_t digest;
+} parsed_files;
+
+static eb_status parse_file(eb_script *script, const char *name, void *user)
+{
+    parsed_files *all = user;
     eb_stage *stage = script->stage;
     eb_source_file file;
     EB_TRY(eb_script_read(script, name, &file, &stage->error));
     if (!file.text)
         return EB_OK; // it went between the listing and now, and the next poll will see that
-    char path[2 * EB_PATH_SIZE];
-    snprintf(path, sizeof path, "%s%s", stage->location.folder, name);
+    char path[EB_SOURCE_PATH_SIZE];
+    eb_source_path(&stage->location, name, path);
     eb_value *parsed;
-    EB_TRY(eb_json_parse(arena, path, file.text, file.size, &parsed, &stage->error));
-    eb_value_append(files, NULL, parsed);
-    *digest = eb_hash(file.text, file.size, eb_hash(name, strlen(name), *digest));
+    EB_TRY(eb_json_parse(all->arena, path, file.text, file.size, &parsed, &stage->error));
+    eb_value_append(all->files, NULL, parsed);
+    all->digest = eb_hash(file.text, file.size, eb_hash(name, strlen(name), all->digest));
     return EB_OK;
 }
 
 eb_status eb_script_read_matter(eb_script *script, eb_arena *arena, eb_value **files, uint64_t *digest)
 {
-    eb_error *error = &script->stage->error;
-    eb_source_file listing;
-    EB_TRY(eb_script_read(script, EB_MATTER_FOLDER, &listing, error));
-    *digest = 0;
-    *files = eb_value_new(arena, EB_ARRAY);
-    if (!*files)
-        return eb_fail_memory(error);
-    for (const char *line = listing.text; line && *line;) {
-        char name[512];
-        int length = (int)strcspn(line, "\n");
-        snprintf(name, sizeof name, EB_MATTER_FOLDER "%.*s", length, line);
-        EB_TRY(add_file(script, name, arena, *files, digest));
-        line += length + (line[length] == '\n');
-    }
+    parsed_files all = {arena, eb_value_new(arena, EB_ARRAY), 0};
+    if (!all.files)
+        return eb_fail_memory(&script->stage->error);
+    EB_TRY(eb_script_visit_matter(script, parse_file, &all));
+    *files = all.files;
+    *digest = all.digest;
     return EB_OK;
 }

@@ -1,4 +1,5 @@
 // What the host's own Lua can do that a scene cannot. scripts/host/native.lua describes each call.
+#include "host/mods.h"
 #include "host/script.h"
 #include "modules/plain_data.h"
 
@@ -56,6 +57,19 @@ static int l_say(lua_State *L)
     return 0;
 }
 
+/// Makes each CRLF and CR a newline, as Lua does in reading it. Returns the new size.
+static size_t end_lines_alike(char *text, size_t size)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < size; i++) {
+        if (text[i] != '\r')
+            text[kept++] = text[i];
+        else if (i + 1 == size || text[i + 1] != '\n')
+            text[kept++] = '\n';
+    }
+    return kept;
+}
+
 static int l_read(lua_State *L)
 {
     eb_source_file file;
@@ -68,7 +82,34 @@ static int l_read(lua_State *L)
     eb_text_decode(file.text, file.size, text);
     if (text->failed)
         eb_lua_raise(L, "out of memory");
-    lua_pushlstring(L, text->data, text->size);
+    lua_pushlstring(L, text->data, end_lines_alike(text->data, text->size));
+    return 1;
+}
+
+static int l_path(lua_State *L)
+{
+    char path[EB_SOURCE_PATH_SIZE];
+    eb_source_path(&eb_script_of(L)->stage->location, luaL_checkstring(L, 1), path);
+    lua_pushstring(L, path);
+    return 1;
+}
+
+static int call_with_root(lua_State *L)
+{
+    const char *asker = eb_script_running_file(L);
+    lua_settop(L, 1);
+    lua_pushvalue(L, lua_upvalueindex(1));
+    lua_insert(L, 1);
+    lua_pushlstring(L, asker, (size_t)eb_mod_root_length(asker));
+    lua_call(L, 2, 1);
+    return 1;
+}
+
+/// In C, since a tail call to a Lua function would take its caller off the stack.
+static int l_with_root(lua_State *L)
+{
+    lua_settop(L, 1);
+    lua_pushcclosure(L, call_with_root, 1);
     return 1;
 }
 
@@ -168,6 +209,8 @@ void eb_push_native(lua_State *L)
         {"readOnly", l_read_only},
         {"say", l_say},
         {"read", l_read},
+        {"path", l_path},
+        {"withRoot", l_with_root},
         {"hint", l_hint},
         {"encode", l_encode},
         {"decode", l_decode},
@@ -186,8 +229,6 @@ void eb_push_native(lua_State *L)
     luaL_setfuncs(L, calls, 0);
     lua_pushstring(L, location->main);
     lua_setfield(L, -2, "main");
-    lua_pushstring(L, location->folder);
-    lua_setfield(L, -2, "folder");
     lua_pushglobaltable(L);
     lua_setfield(L, -2, "globals");
     eb_script_push_world(L);

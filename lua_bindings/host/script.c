@@ -1,4 +1,5 @@
 #include "host/script.h"
+#include "host/mods.h"
 #include "host/sandbox.h"
 #include "modules/files.h"
 
@@ -102,16 +103,42 @@ eb_status eb_script_read(eb_script *script, const char *name, eb_source_file *fi
     return eb_watcher_note(&script->stage->watcher, file) ? status : eb_fail_memory(error);
 }
 
-/// What a binding reads is a file of the scene like any other: inside its folder, and watched.
-static eb_lua_file read_for_binding(lua_State *L, const char *name)
+const char *eb_script_running_file(lua_State *L)
 {
-    if (!name[0] || strlen(name) > 200 || name[0] == '/' || strstr(name, "..") || strchr(name, '\\'))
-        eb_lua_raise(L, "file must be a path inside the scene's folder, got \"%.200s\"", name);
+    lua_Debug frame;
+    for (int level = 0; lua_getstack(L, level, &frame); level++) {
+        if (lua_getinfo(L, "S", &frame) && frame.source[0] == '@')
+            return frame.source + 1;
+    }
+    return "";
+}
+
+static eb_source_file read_below(lua_State *L, const char *root, int root_length, const char *name)
+{
+    char whole[EB_SOURCE_NAME_SIZE];
+    snprintf(whole, sizeof whole, "%.*s%s", root_length, root, name);
     eb_source_file file;
     eb_error error;
-    eb_lua_raise_on_failure(L, eb_script_read(eb_script_of(L), name, &file, &error), &error);
+    eb_lua_raise_on_failure(L, eb_script_read(eb_script_of(L), whole, &file, &error), &error);
+    return file;
+}
+
+/// What a binding reads is a file of the scene like any other: inside its folder, and watched. A mod's code
+/// looks in its own folder first.
+static eb_lua_file read_for_binding(lua_State *L, const char *name)
+{
+    if (!name[0] || strlen(name) > 200 || name[0] == '/' || name[strlen(name) - 1] == '/' ||
+        strstr(name, "..") || strchr(name, '\\'))
+        eb_lua_raise(L, "file must be a path inside the scene's folder, got \"%.200s\"", name);
+    const char *asker = eb_script_running_file(L);
+    // A scene can give a chunk any name that it likes.
+    int root_length = strstr(asker, "/../") ? 0 : eb_mod_root_length(asker);
+    eb_source_file file = read_below(L, asker, root_length, name);
+    if (!file.text && root_length > 0)
+        file = read_below(L, "", 0, name);
     if (!file.text)
-        eb_lua_raise(L, "the scene's folder has no file \"%s\"", name);
+        eb_lua_raise(L, "%s no file \"%s\"",
+                     root_length ? "the mod's and the scene's folders have" : "the scene's folder has", name);
     return (eb_lua_file){file.name, file.text, file.size};
 }
 
@@ -154,8 +181,10 @@ static void append_traceback(lua_State *L, const eb_script *script)
         lua_getinfo(L, "Sln", &frame);
         if (frame.source[0] != '@' || lines++ == 0)
             continue; // the innermost place is in the message already
-        lua_pushfstring(L, "\n  called from %s%s:%d%s%s", script->stage->location.folder, frame.source + 1,
-                        frame.currentline, frame.name ? ", in " : "", frame.name ? frame.name : "");
+        char path[EB_SOURCE_PATH_SIZE];
+        eb_source_path(&script->stage->location, frame.source + 1, path);
+        lua_pushfstring(L, "\n  called from %s:%d%s%s", path, frame.currentline, frame.name ? ", in " : "",
+                        frame.name ? frame.name : "");
         lua_concat(L, 2);
     }
 }
@@ -229,8 +258,10 @@ eb_status eb_script_run(eb_script *script, eb_script_body *body, void *argument)
     if (outcome != LUA_OK) {
         const char *rest, *message = lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "out of memory";
         const char *file = file_at_start(script, message, &rest);
-        eb_error_set(&script->stage->error, EB_BAD_DATA, "%s%s%s", file ? script->stage->location.folder : "",
-                     file ? file : "", file ? rest : message);
+        char path[EB_SOURCE_PATH_SIZE] = "";
+        if (file)
+            eb_source_path(&script->stage->location, file, path);
+        eb_error_set(&script->stage->error, EB_BAD_DATA, "%s%s", path, file ? rest : message);
     }
     lua_settop(L, 0);
     return outcome == LUA_OK ? EB_OK : EB_BAD_DATA;

@@ -40,6 +40,8 @@ eb_status eb_script_create(eb_stage *stage, eb_world *world, eb_script **script)
 void eb_script_destroy(eb_script *script);
 /// Reads one of the scene's files, and watches it from now on.
 eb_status eb_script_read(eb_script *script, const char *name, eb_source_file *file, eb_error *error);
+/// The name of the file whose code is innermost on the stack, or "".
+const char *eb_script_running_file(lua_State *L);
 
 /// Runs `body` with errors caught. They become the stage's error, with EB_BAD_DATA.
 typedef void eb_script_body(lua_State *L, void *argument);

@@ -1,4 +1,5 @@
 #include "host/sources.h"
+#include "host/mods.h"
 #include "modules/files.h"
 
 #include <emberbox/text.h>
@@ -75,7 +76,7 @@ static int is_matter_file(const struct dirent *entry)
            !strchr(entry->d_name, '\n');
 }
 
-static int by_bytes(const struct dirent **a, const struct dirent **b)
+int eb_entries_by_bytes(const struct dirent **a, const struct dirent **b)
 {
     return strcmp((*a)->d_name, (*b)->d_name);
 }
@@ -92,7 +93,7 @@ static size_t size_limit(const char *path)
 static int list_folder(const char *path, eb_buffer *out)
 {
     struct dirent **entries;
-    int count = scandir(path, &entries, is_matter_file, by_bytes);
+    int count = scandir(path, &entries, is_matter_file, eb_entries_by_bytes);
     if (count < 0)
         return errno;
     for (int i = 0; i < count; i++) {
@@ -124,15 +125,16 @@ static int read_file(const char *path, eb_buffer *out)
 
 static int read_now(const eb_location *location, const char *name, eb_buffer *out)
 {
-    if (location->bundled) {
+    char path[EB_SOURCE_PATH_SIZE];
+    if (strcmp(name, EB_MODS_FOLDER) == 0)
+        return eb_list_mods(location, out);
+    if (!eb_source_path(location, name, path)) {
         const eb_embedded_file *file = find_bundled(name);
         if (file)
             eb_buffer_append(out, file->text, file->size);
         return file ? 0 : ENOENT;
     }
-    char path[2 * EB_PATH_SIZE];
-    snprintf(path, sizeof path, "%s%s", location->folder, name);
-    int problem = strcmp(name, EB_MATTER_FOLDER) == 0 ? list_folder(path, out) : read_file(path, out);
+    int problem = name[0] && name[strlen(name) - 1] == '/' ? list_folder(path, out) : read_file(path, out);
     return problem == ENOTDIR ? ENOENT : problem;
 }
 
@@ -162,12 +164,14 @@ eb_status eb_sources_read(eb_sources *sources, const eb_location *location, cons
     eb_buffer bytes = {.allocator = sources->arena.allocator};
     eb_buffer_append(&bytes, "", 0);
     int problem = read_now(location, name, &bytes);
+    char path[EB_SOURCE_PATH_SIZE];
+    eb_source_path(location, name, path);
     eb_status status;
     if (problem == EFBIG)
-        status = eb_fail(error, EB_LIMIT, "%s%s: larger than the limit of %zu MB", location->folder, name,
-                         size_limit(name) >> 20);
+        status =
+            eb_fail(error, EB_LIMIT, "%s: larger than the limit of %zu MB", path, size_limit(name) >> 20);
     else if (problem && problem != ENOENT)
-        status = eb_fail(error, EB_BAD_DATA, "%s%s: %s", location->folder, name,
+        status = eb_fail(error, EB_BAD_DATA, "%s: %s", path,
                          problem == ENODEV ? "not an ordinary file" : strerror(problem));
     else
         status = bytes.failed ? eb_fail_memory(error)
@@ -223,10 +227,9 @@ static uint64_t digest_of(const char *text, size_t size)
 /// A file too large to read at every poll is read again only when this changes. 0 for any other.
 static uint64_t stamp_if_large(const eb_location *location, const char *name)
 {
-    char path[2 * EB_PATH_SIZE];
+    char path[EB_SOURCE_PATH_SIZE];
     struct stat about;
-    snprintf(path, sizeof path, "%s%s", location->folder, name);
-    if (location->bundled || stat(path, &about) != 0 || about.st_size < LARGE_FILE)
+    if (!eb_source_path(location, name, path) || stat(path, &about) != 0 || about.st_size < LARGE_FILE)
         return 0;
     const int64_t parts[] = {about.st_size, (int64_t)about.st_ino, about.st_ctim.tv_sec,
                              about.st_ctim.tv_nsec};

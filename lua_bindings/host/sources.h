@@ -4,20 +4,28 @@
 
 #include <emberbox/host.h>
 
-/// Reading this name gives the JSON files in that folder, sorted, each followed by a newline.
+/// Reading a folder's name, such as this, gives the JSON files in it, sorted, each followed by a newline.
 #define EB_MATTER_FOLDER "substances/"
 #define EB_PATH_SIZE 4096
+#define EB_SOURCE_NAME_SIZE 600 ///< Room for a file in the substances/ of a mod, both with the longest names.
+#define EB_SOURCE_PATH_SIZE (2 * EB_PATH_SIZE + EB_SOURCE_NAME_SIZE)
 
 typedef struct eb_location {
     char folder[EB_PATH_SIZE]; ///< Empty, or ending in a slash.
     char main[256];
     bool bundled;
+    char mods[2 * EB_PATH_SIZE]; ///< The folders that were given, each ending in a slash and a terminator.
+    int mod_count;
 } eb_location;
 
 eb_status eb_locate_scene(const char *scene, eb_location *location, eb_error *error);
 
+struct dirent;
+/// An order for scandir that is the same in every locale.
+int eb_entries_by_bytes(const struct dirent **a, const struct dirent **b);
+
 typedef struct eb_source_file {
-    const char *name; ///< Below the scene's folder.
+    const char *name; ///< Below the scene's folder, or after a mod's root: see mods.h.
     const char *text; ///< NULL when there is no such file.
     size_t size;
 } eb_source_file;
@@ -40,7 +48,7 @@ eb_status eb_sources_unpack(eb_sources *sources, const char *bytes, size_t size,
 typedef struct eb_watcher {
     eb_allocator allocator;
     struct eb_watched {
-        char name[256];
+        char name[EB_SOURCE_NAME_SIZE];
         uint64_t known, last_seen, stamp;
     } * files;
     int count;

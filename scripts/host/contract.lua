@@ -1,5 +1,6 @@
 -- Checks the table that a scene returns, so that a misspelt callback is an error and not silence.
 local native = require("host.native")
+local places = require("host.places")
 local words = require("host.words")
 
 local contract = {}
@@ -40,49 +41,54 @@ local ACTION = { key = "string", label = "string", run = "function" }
 local STEP = { wait = { 0, 1e9 }, when = "function", run = "function" }
 local LONGEST_NAME = 63
 
----The line of the main file that assigns the last of the keys in `path`, each sought after the one before.
----@param path string
----@return integer?
-local function lineOf(path)
-  local text, at = native.read(native.main) or "", nil
-  for key in string.gmatch(path, "%.([%a_][%w_]*)") do
-    at = string.find(text, "%f[%w_]" .. key .. "%s*=", at) or at
-  end
-  return at and select(2, string.gsub(string.sub(text, 1, at), "\n", "")) + 1
-end
+---The file whose work is being checked, and what is wrong with it so far.
+---@type string, { file: string, text: string }[]
+local author, problems = native.main, {}
 
 ---@param path string
 ---@param problem string
 ---@param value any A function says where it is.
+---@return false
 local function refuse(path, problem, value)
   local file, line = native.defined(value)
-  line = line or lineOf(path)
-  error(string.format("%s:%s %s: %s", file or native.main, line and line .. ":" or "", path, problem), 0)
+  line = line or places.assignment(author, path)
+  local text = string.format(":%s %s: %s", line and line .. ":" or "", path, problem)
+  problems[#problems + 1] = { file = file or author, text = text }
+  return false
 end
 
 ---@param path string
 ---@param value any
 ---@param rule host.Rule
+---@return boolean sound
 local function checkValue(path, value, rule)
   if type(rule) == "table" then
-    if not (type(value) == "number" and value >= rule[1] and value <= rule[2]) then
-      refuse(path, string.format("must be a number from %g to %g, got %s", rule[1], rule[2], words.describe(value)))
-    end
-  elseif rule ~= "any" and type(value) ~= rule then
-    refuse(path, string.format("must be a %s, got %s", rule, words.describe(value)), value)
+    if type(value) == "number" and value >= rule[1] and value <= rule[2] then return true end
+    local got = words.describe(value) .. words.numberAdvice(value)
+    return refuse(path, string.format("must be a number from %g to %g, got %s", rule[1], rule[2], got))
   end
+  if rule == "any" or type(value) == rule then return true end
+  return refuse(path, string.format("must be a %s, got %s", rule, words.describe(value)), value)
 end
 
 ---@param path string
 ---@param record any
 ---@param rules table<string, host.Rule>
+---@return boolean sound
 local function checkRecord(path, record, rules)
-  checkValue(path, record, "table")
+  if not checkValue(path, record, "table") then return false end
+  local before = #problems
   for key, value in pairs(record) do
     local member = path .. "." .. tostring(key)
-    if not rules[key] then refuse(member, words.unknown("member", key, rules), value) end
-    checkValue(member, value, rules[key])
+    if rules[key] then
+      checkValue(member, value, rules[key])
+    elseif math.type(key) and math.type(value) then
+      refuse(path, string.format("the number %s has no name; write decimals with a point, not a comma", value))
+    else
+      refuse(member, words.unknown("member", key, rules), value)
+    end
   end
+  return #problems == before
 end
 
 ---Checks each member of a table of names, and returns a new table of what `check` makes of them.
@@ -93,11 +99,12 @@ end
 ---@return table<string, T>
 local function checkNamed(path, members, check)
   local checked = {}
-  for name, value in pairs(members or {}) do
+  for name, value in pairs(type(members) == "table" and members or {}) do
     if type(name) ~= "string" or #name == 0 or #name > LONGEST_NAME or string.find(name, "[%c=]") then
       refuse(path, 'each key must be a name of 1 to 63 bytes with no "=", got ' .. words.describe(name))
+    else
+      checked[name] = check(path .. "." .. name, value)
     end
-    checked[name] = check(path .. "." .. name, value)
   end
   return checked
 end
@@ -126,11 +133,13 @@ end
 
 ---@param path string
 ---@param value any
+---@return boolean sound
 local function checkSimple(path, value)
   local kind = type(value)
   if kind ~= "number" and kind ~= "boolean" and (kind ~= "string" or #value > LONGEST_NAME) then
-    refuse(path, "must be a number, a boolean or a string of up to 63 bytes, got " .. words.describe(value))
+    return refuse(path, "must be a number, a boolean or a string of up to 63 bytes, got " .. words.describe(value))
   end
+  return true
 end
 
 ---@param path string
@@ -138,13 +147,13 @@ end
 ---@return emberbox.Param
 local function checkParam(path, param)
   if type(param) ~= "table" then param = { default = param } end
-  checkRecord(path, param, PARAM)
-  checkSimple(path .. ".default", param.default)
+  if not (checkRecord(path, param, PARAM) and checkSimple(path .. ".default", param.default)) then return param end
   for _, choice in ipairs(param.choices or {}) do
     checkSimple(path .. ".choices", choice)
   end
   if (param.min or param.max) and (param.choices or type(param.default) ~= "number") then
-    refuse(path, "min and max are only for a number with no choices")
+    refuse(path, "min and max are only for a number with no choices" .. words.numberAdvice(param.default))
+    return param
   end
   local problem = contract.misfit(param, param.default)
   if problem then refuse(path .. ".default", problem) end
@@ -156,23 +165,31 @@ end
 ---@return emberbox.Action
 local function checkAction(path, action)
   if type(action) == "function" then action = { run = action } end
-  checkRecord(path, action, ACTION)
-  checkValue(path .. ".run", action.run, "function")
-  return action
+  local sound = checkRecord(path, action, ACTION) and checkValue(path .. ".run", action.run, "function")
+  return sound and action or {}
 end
 
 ---@param path string
 ---@param steps any
 ---@return emberbox.SequenceStep[]
 local function checkSequence(path, steps)
-  checkValue(path, steps, "table")
+  if not checkValue(path, steps, "table") then return {} end
   for index, step in pairs(steps) do
     if math.type(index) ~= "integer" or index < 1 or index > #steps then
       refuse(path, "must be a list of steps, such as { { wait = 5, run = f } }")
+      break
     end
     checkRecord(string.format("%s[%d]", path, index), step, STEP)
   end
   return steps
+end
+
+---An error has room for only so much, so all but the first are warnings.
+local function raiseProblems()
+  for index = 2, #problems do
+    native.say("warning", native.path(problems[index].file) .. problems[index].text)
+  end
+  error(problems[1].file .. problems[1].text, 0)
 end
 
 ---A scene with every default filled in.
@@ -186,9 +203,12 @@ end
 ---@field sequences table<string, emberbox.SequenceStep[]>
 ---@field keys table<string, string> The action of each key.
 
+---Tells of every problem, and then raises an error.
 ---@param returned any
+---@param file string The scene's, or that of the mod that has just changed it.
 ---@return host.Scene
-function contract.check(returned)
+function contract.check(returned, file)
+  author, problems = file, {}
   if type(returned) ~= "table" then
     local message = "%s: a scene must end by returning its table, as in `return scene`; this one returned %s"
     error(string.format(message, native.main, words.describe(returned)), 0)
@@ -208,6 +228,7 @@ function contract.check(returned)
     end
     if action.key then scene.keys[action.key] = name end
   end
+  if problems[1] then raiseProblems() end
   return scene
 end
 

@@ -3,7 +3,6 @@
 
 ---@class host.Native
 ---@field main string The scene's file, within its folder.
----@field folder string Empty, or ending in a slash.
 ---@field globals table<string, any> The scene's.
 ---@field world emberbox.SceneWorld
 ---@field members table<string, any> What is put here becomes a member of the world.
@@ -31,10 +30,20 @@ function native.readOnly() end
 ---@param text string
 function native.say(kind, text) end
 
----A file's text as UTF-8, or nil if it is missing. Either way it is watched from now on.
+---A file's text as UTF-8 with plain newlines, or nil if it is missing. Either way it is watched from now on.
 ---@param name string
 ---@return string?
 function native.read(name) end
+
+---Where a file lies, for a message. It must not reach the scene, whose run would then depend on it.
+---@param name string
+---@return string
+function native.path(name) end
+
+---A function of one argument, which passes it on with the root of the mod whose code called, or "".
+---@param body fun(argument: any, root: string): any
+---@return fun(argument: any): any
+function native.withRoot(body) end
 
 ---The end of a message about a wrong name.
 ---@param wrong string

@@ -7,6 +7,7 @@ local digestOfSetup = require("host.setup_digest")
 local loader = require("host.loader")
 local native = require("host.native")
 local params = require("host.params")
+local places = require("host.places")
 local strays = require("host.strays")
 local words = require("host.words")
 
@@ -55,7 +56,9 @@ local function askScene(name, ...)
   readings[name] = count and count + 1
   if before and native.encode(current.state, true) ~= before then
     readings[name] = false
-    native.say("warning", name .. " changes `state`, but should only read: the run now depends on when it is called")
+    local file, line = native.defined(callback)
+    local problem = " changes `state`, but should only read: the run now depends on when it is called"
+    native.say("warning", places.prefix(file or native.main, line) .. name .. problem)
   end
   return result
 end
@@ -90,11 +93,26 @@ local function attach()
   strays.remember(returned, current.state)
 end
 
+---Each mod's mod.lua changes the scene's table. It is checked after each, so a fault names the file that made it.
+local function applyMods()
+  for _, root in ipairs(loader.mods()) do
+    local change, file = loader.entry(root)
+    if change then
+      for _, member in ipairs({ "params", "actions", "defaults", "sequences" }) do
+        returned[member] = returned[member] or {}
+      end
+      native.call("a mod", true, change, returned)
+      current.scene = contract.check(returned, file)
+    end
+  end
+end
+
 function runtime.load()
   native.globals.require = loader.require
   local chunk = loader.compile(native.main) or error(native.main .. ": the file is gone", 0)
   returned = native.call("the top level", true, chunk)
-  current.scene = contract.check(returned)
+  current.scene = contract.check(returned, native.main)
+  applyMods()
   native.setInfo(current.scene.title, current.scene.dt, current.scene.seconds, current.scene.speed)
   params.adopt({})
   setupAsWritten = digestOfSetup(current.scene.setup)

@@ -2,13 +2,21 @@
 -- They are lost at the next reload, load or rewind, so each earns one warning.
 local loader = require("host.loader")
 local native = require("host.native")
+local places = require("host.places")
 
 local strays = {}
 
 local MOST_ENTRIES = 50000 -- so that a scene with big tables of constants still starts at once
 
+---A variable or a module.
+---@class host.Holder
+---@field label string As a warning says it.
+---@field name string? Of a variable.
+---@field callback function? That has the local as an upvalue.
+---@field file string? Of a module.
+
 ---@class host.Watch
----@field name string As a warning says it.
+---@field holder host.Holder
 ---@field callback function? Whose upvalue it is,
 ---@field index integer? and which.
 ---@field table table? Or the table whose contents are watched.
@@ -64,64 +72,85 @@ local function markTables(root, seen)
   end
 end
 
+---@param name any
+---@return host.Holder
+local function global(name) return { label = "the global " .. tostring(name), name = tostring(name) } end
+
 ---Remembers everything that the scene's code can reach, except by way of `state`.
 ---@param returned table The scene's own table.
 ---@param state table
 function strays.remember(returned, state)
   local seen, pending, entries = { [native.globals] = true, [native.members.params] = true }, {}, 0
-  local function reach(value, name)
+  local function reach(value, holder)
     if (type(value) == "table" or native.defined(value)) and not seen[value] then
-      seen[value], pending[#pending + 1] = true, { value, name }
+      seen[value], pending[#pending + 1] = true, { value, holder }
     end
   end
   markTables(state, seen)
   markTables(loader.builtIn, seen)
   watches, globalsWere = {}, shallowCopy(native.globals)
-  reach(returned, "the scene's table")
+  reach(returned, { label = "the scene's table", file = native.main })
   for name, value in native.rawNext, native.globals do
-    reach(value, "the global " .. tostring(name))
+    reach(value, global(name))
   end
-  for name, module in pairs(loader.loaded) do
-    reach(module, "the module " .. name)
+  for file, module in pairs(loader.loaded) do
+    reach(module, { label = "the module " .. native.path(file), file = file })
   end
   for _, item in ipairs(pending) do
-    local value, name = item[1], item[2]
+    local value, holder = item[1], item[2]
     if type(value) == "function" then
       local index, upvalueName, upvalue = 1, native.upvalue(value, 1)
       while upvalueName do
-        local label = string.format("the local %s in %s%s", upvalueName, native.folder, (native.defined(value)))
-        watches[#watches + 1] = { name = label, callback = value, index = index, was = upvalue }
-        reach(upvalue, label)
+        local label = string.format("the local %s in %s", upvalueName, native.path(native.defined(value) or ""))
+        local variable = { label = label, name = upvalueName, callback = value }
+        watches[#watches + 1] = { holder = variable, callback = value, index = index, was = upvalue }
+        reach(upvalue, variable)
         index = index + 1
         upvalueName, upvalue = native.upvalue(value, index)
       end
     elseif entries < MOST_ENTRIES then
       local copy, count = shallowCopy(value)
-      watches[#watches + 1], entries = { name = name, table = value, was = copy }, entries + count
+      watches[#watches + 1], entries = { holder = holder, table = value, was = copy }, entries + count
       for _, member in native.rawNext, copy do
-        reach(member, name)
+        reach(member, holder)
       end
     end
   end
 end
 
+---@param holder host.Holder
+---@return string file
+---@return integer? line
+local function placeOf(holder)
+  if holder.callback then return places.declaration(holder.callback, holder.name) end
+  if holder.file then return holder.file, nil end
+  for file in pairs(places.texts) do
+    local line = places.assignment(file, "." .. holder.name)
+    if line then return file, line end
+  end
+  return native.main, nil
+end
+
 ---Warns of each that has changed since it was remembered.
 function strays.warn()
+  ---@type table<string, host.Holder>
   local changed = {}
   for name in native.rawNext, changedKeys(native.globals, globalsWere) do
-    changed["the global " .. tostring(name)] = true
+    local holder = global(name)
+    changed[holder.label] = holder
   end
   for _, watch in ipairs(watches) do
     if watch.table then
-      if native.rawNext(changedKeys(watch.table, watch.was)) ~= nil then changed[watch.name] = true end
+      if native.rawNext(changedKeys(watch.table, watch.was)) ~= nil then changed[watch.holder.label] = watch.holder end
     elseif differ(select(2, native.upvalue(watch.callback, watch.index)), watch.was) then
-      changed[watch.name] = true
+      changed[watch.holder.label] = watch.holder
     end
   end
-  for name in pairs(changed) do
-    if not warned[name] then
-      warned[name] = true
-      native.say("warning", name .. " is changed by a callback, but a reload or save loses it; keep it in `state`")
+  for label, holder in pairs(changed) do
+    if not warned[label] then
+      warned[label] = true
+      local problem = " is changed by a callback, but a reload or save loses it; keep it in `state`"
+      native.say("warning", places.prefix(placeOf(holder)) .. label .. problem)
     end
   end
 end

@@ -13,6 +13,15 @@ function words.describe(value)
   return "a " .. kind
 end
 
+---The end of a message about text where a number belongs, if it is a number in quotes.
+---@param value any
+---@return string
+function words.numberAdvice(value)
+  if type(value) ~= "string" then return "" end
+  if tonumber(value) then return "; write the number without quotes" end
+  return string.find(value, "^%-?[%d.]+,[%d,.]+$") and "; write it without quotes, and with a point for decimals" or ""
+end
+
 ---A table's string keys, in order.
 ---@param of table
 ---@return string[]

@@ -202,7 +202,7 @@ end)
 
 t.test("a write to state from a callback that only reads is warned of", function()
   local _, errors = command.report("function scene.report(_, state) state.n = 1 return {} end")
-  t.contains(errors, "warning: report changes `state`")
+  t.contains(errors, "warning: scene.lua:2: report changes `state`")
 end)
 
 t.test("a save from another scene is warned of", function()

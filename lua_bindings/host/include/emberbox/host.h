@@ -7,6 +7,7 @@
 
 #define EB_MAX_SOURCE_BYTES (4 << 20) ///< Of one script or matter file.
 #define EB_MAX_SOURCE_FILES 1024
+#define EB_MAX_MODS 64 ///< That are given to a host.
 
 typedef struct eb_host eb_host;
 struct lua_State;
@@ -30,6 +31,8 @@ typedef struct eb_host_def {
     /// call that made the state. Ticks may be run again, so what you add must be pure, or stay out of the
     /// simulation.
     void (*on_new_lua)(void *user, struct lua_State *L);
+    const char *const *mods; ///< Folders, in the order in which they apply. The paths are copied.
+    int32_t mod_count;
 } eb_host_def;
 
 /// The world that a function added by `on_new_lua` is to work on, for this call only. While a scene opens,
@@ -127,8 +130,8 @@ EB_API eb_status eb_host_submit(eb_host *host, const eb_input *input);
 /// the same ticks repeats the run.
 EB_API const eb_input *eb_host_journal(const eb_host *host, int index);
 
-/// Reads again every file that the scene read or failed to find, and its substances/ folder. True once for
-/// each change, when two polls in a row agree on it, so that a half-written file is passed over.
+/// Reads again every file that the scene read or failed to find, and its folders of matter and mods. True
+/// once for each change, when two polls in a row agree on it, so that a half-written file is passed over.
 EB_API bool eb_host_poll(eb_host *host);
 
 #endif
