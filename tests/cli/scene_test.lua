@@ -149,7 +149,7 @@ t.test("locals and globals that a callback changes are warned of by name, once",
     end
   ]], "--steps 50")
   local warned = {}
-  for name in errors:gmatch("warning: (the %w+ %w+)") do
+  for name in errors:gmatch("warning: scene.lua:?%d*: (the %w+ %w+)") do
     table.insert(warned, name)
   end
   t.equal(warned, { "the global total", "the local cache", "the local count" })
