@@ -14,6 +14,14 @@ _emberbox_offer_paths() {
     mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen "${@:2}" -- "$1")
 }
 
+# The help's lines on flags, less those under a heading that starts with another verb, such as "Sweeps".
+_emberbox_flag_lines() {
+    awk -v verb="$1" '
+        $1 == "emberbox" && $2 != verb { others[$2]; others[$2 "s"] }
+        /^[^ ]/ { heading = tolower($1); sub(/[,:]$/, "", heading) }
+        /^  --/ && !(heading in others)'
+}
+
 _emberbox() {
     local command=${1/#\~\//$HOME/} word=$2 previous=$3 help usage wanted words
     COMPREPLY=()
@@ -31,7 +39,7 @@ _emberbox() {
     wanted=$(awk -v flag="$previous" '/^  --[^ ]+ [^ ]/ && $1 == flag { print $2; exit }' <<<"$help")
 
     if [[ -z $wanted && $word == -* ]]; then
-        [[ $usage != *FLAGS* ]] || usage=$(grep '^  --' <<<"$help")
+        [[ $usage != *FLAGS* ]] || usage=$(_emberbox_flag_lines "${COMP_WORDS[1]}" <<<"$help")
         mapfile -t words < <(grep -o -- '--[a-z][a-z-]*' <<<"$usage --help" | sort -u)
         _emberbox_offer "$word" "${words[@]}"
         return
@@ -39,7 +47,7 @@ _emberbox() {
     [[ -n $wanted ]] || wanted=$(awk '{ print $3; exit }' <<<"$usage")
     case $wanted in
     *SCENE*)
-        mapfile -t words < <("$command" list 2>/dev/null | sed -n 's/^\([a-z_0-9]*\): .*/\1/p')
+        mapfile -t words < <("$command" list 2>/dev/null | sed -n 's/^\([a-z_0-9]*\): .* s$/\1/p')
         _emberbox_offer "$word" "${words[@]}"
         _emberbox_offer_paths "$word" -o plusdirs -f -X '!*.lua'
         ;;
