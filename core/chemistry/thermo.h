@@ -3,9 +3,8 @@
 #ifndef EB_CHEMISTRY_THERMO_H
 #define EB_CHEMISTRY_THERMO_H
 
-#include <emberbox/maths.h>
+#include "base/physics.h"
 
-#define GAS_CONSTANT 8.314462618        // J/(mol K)
 #define STEFAN_BOLTZMANN 5.670374419e-8 // W/(m2 K4)
 #define STANDARD_GRAVITY 9.81           // m/s2
 #define STANDARD_PRESSURE 101325.0      // Pa

@@ -4,7 +4,6 @@
 #include <string.h>
 
 static const double FIREBALL_LIFT = 0.2;    // m/kg^(1/3) over the ground, from which a blast on it looks out
-static const double FIREBALL_RADIUS = 1.5;  // m/kg^(1/3)
 static const double USUAL_BURIAL = 0.5;     // m/kg^(1/3)
 static const double USUAL_FRAGMENT = 0.002; // kg
 enum { FEWEST_FRAGMENTS = 12 };

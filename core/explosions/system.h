@@ -6,6 +6,8 @@
 
 #include <emberbox/explosions.h>
 
+#define FIREBALL_RADIUS 1.5 // m/kg^(1/3)
+
 /// Reserves all that one eb_explosions_advance can need. A charge set off between the two waits for the next.
 eb_status eb_explosions_prepare(eb_explosions *explosions, double dt);
 /// `wind` is m/s along x and z.

@@ -1,8 +1,8 @@
 // The pressure in a container, and the escape of its compressed gas.
+#include "base/physics.h"
 #include "fluids/state.h"
 
-static const double GAS_CONSTANT = 8.314462618; // J/(mol K)
-static const double LEAST_HEADSPACE = 0.01;     // of its volume, since the walls give a little
+static const double LEAST_HEADSPACE = 0.01; // of its volume, since the walls give a little
 /// m/s at which gas leaves a sharp hole: 0.61 of the choked flow, which is 0.58 of the speed of sound in air.
 static const double ESCAPE_SPEED = 0.61 * 0.58 * 343;
 static const double LAST_PUFF = 1e-6; // mol
@@ -16,11 +16,6 @@ double eb_container_headspace(const eb_container *container)
 bool eb_container_is_sealed(const eb_container *container)
 {
     return container->closed && container->hole_count == 0;
-}
-
-static double kelvin_of(double celsius)
-{
-    return eb_max(celsius - EB_MIN_CELSIUS, 1);
 }
 
 static double air_pressure(const eb_fluids *fluids, double celsius)

@@ -6,9 +6,9 @@
 
 #include <cglm/cglm.h>
 
-static const float FIREBALL_RADIUS = 1.1f,
-                   FIREBALL_SECONDS = 0.13f; // for a kilogram; both go as its cube root
-static const float FAINTEST_FRONT = 2500;    // Pa
+// A fireball's radius as drawn, in m, and its life, for a kilogram. Both go as the cube root of the charge.
+static const float DRAWN_FIREBALL = 1.1f, FIREBALL_SECONDS = 0.13f;
+static const float FAINTEST_FRONT = 2500; // Pa
 static const float STREAK_SECONDS = 0.0025f, COOLING_SECONDS = 0.3f, GRAVITY = 9.81f;
 static const float SOOT[3] = {0.13f, 0.11f, 0.09f}, DUST[3] = {0.42f, 0.32f, 0.21f},
                    SPRAY[3] = {0.8f, 0.9f, 1};
@@ -61,7 +61,7 @@ static eb_status add_flash(eb_picture *picture, const burst *shown)
     float spent = shown->age / (FIREBALL_SECONDS * shown->size), heat = 1 - spent;
     if (spent >= 1 || shown->in_water)
         return EB_OK;
-    float radius = FIREBALL_RADIUS * shown->size * (0.3f + 0.7f * cbrtf(spent));
+    float radius = DRAWN_FIREBALL * shown->size * (0.3f + 0.7f * cbrtf(spent));
     eb_light light = {
         .position = {shown->at[0], shown->at[1] + (shown->on_ground ? radius / 2 : 0), shown->at[2]},
         .radius = radius};
@@ -133,7 +133,7 @@ static float thinning(const burst *shown)
 
 static eb_status add_smoke(eb_picture *picture, const burst *shown, const eb_weather *weather)
 {
-    float radius = FIREBALL_RADIUS * shown->size,
+    float radius = DRAWN_FIREBALL * shown->size,
           grown = 1 - expf(-shown->age / (0.6f * FIREBALL_SECONDS * shown->size));
     for (int item = OF_SMOKE; item < OF_SMOKE + SMOKE_PUFFS; item++) {
         vec3 offset;
@@ -265,7 +265,7 @@ static void measure(const void *explosions, eb_bounds *bounds)
     const eb_blast *blast;
     for (int32_t n = 0; !eb_probe_at(explosions, 0) && (blast = eb_explosions_blast(explosions, n)); n++) {
         const double *at = blast->detonation.at;
-        float width = 2 * FIREBALL_RADIUS * cbrtf((float)blast->detonation.tnt);
+        float width = 2 * DRAWN_FIREBALL * cbrtf((float)blast->detonation.tnt);
         eb_bounds_include(bounds, (vec3){(float)at[0], (float)at[1], (float)at[2]}, (vec3){width, 0, width});
     }
 }

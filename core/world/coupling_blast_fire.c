@@ -1,13 +1,13 @@
 // A charge's fireball scorches and lights what is near, heats the air and leaves smoke.
 #include "chemistry/guests.h"
 #include "chemistry/system.h"
+#include "explosions/system.h"
 #include "world/state.h"
 
 #include <emberbox/explosions.h>
 
 #include <math.h>
 
-static const double FIREBALL_RADIUS = 1.5;       // m/kg^(1/3)
 static const double SCORCHING = 3;               // radii to which its flash is followed
 static const double FLASHED = 0.1, WARMED = 0.4; // of its energy; the rest is the blast's
 static const double SOOT = 0.15;                 // kg for each of TNT

@@ -1,14 +1,10 @@
 #include "world/liquid_heat.h"
 
+#include "base/physics.h"
+
 static const double UNKNOWN_CAPACITY = 2000; // J/(kg K), for a liquid that names no substance
 static const double UNKNOWN_LATENT = 3e5;    // J/kg, as an oil's
-static const double GAS_CONSTANT = 8.314462618;
 enum { HALVINGS = 24 };
-
-static double kelvin_of(double celsius)
-{
-    return eb_max(celsius + EB_ZERO_CELSIUS, EB_MIN_KELVIN);
-}
 
 static const eb_liquid *part_of(const eb_world *world, const eb_portion *liquid, int part)
 {
