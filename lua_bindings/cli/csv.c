@@ -1,59 +1,75 @@
 #include "cli/csv.h"
 
-#include <emberbox/text.h>
-
 #include <errno.h>
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-enum { MOST_COLUMNS = 4096 };
+enum { MOST_COLUMNS = 4096, PATH_SIZE = 512 };
 
-/// Text is always quoted, and never starts with a character that a spreadsheet would run as a formula.
-static void append_text(eb_buffer *line, const char *text)
+/// Some spreadsheets trim spaces before they look.
+static bool starts_a_formula(const char *text)
 {
-    eb_buffer_print(line, text[0] && strchr("=+-@\t\r", text[0]) ? ",\"'" : ",\"");
+    char first = text[strspn(text, " ")];
+    return first && strchr("=+-@\t\r\n", first);
+}
+
+void csv_quote(eb_buffer *out, const char *text)
+{
+    eb_buffer_print(out, starts_a_formula(text) ? "\"'" : "\"");
     for (; *text; text++)
-        eb_buffer_append(line, *text == '"' ? "\"\"" : text, *text == '"' ? 2 : 1);
-    eb_buffer_print(line, "\"");
+        eb_buffer_append(out, *text == '"' ? "\"\"" : text, *text == '"' ? 2 : 1);
+    eb_buffer_print(out, "\"");
 }
 
-static void append_cell(eb_buffer *line, const eb_value *value)
+static eb_status too_many_columns(eb_error *error)
 {
-    if (value && value->type == EB_STRING) {
-        append_text(line, value->string);
-        return;
-    }
-    eb_buffer_print(line, ",");
-    if (value && isfinite(value->number))
-        eb_json_write(line, value);
+    return eb_fail(error, EB_LIMIT, "the report has more than the %d values that a CSV may have",
+                   MOST_COLUMNS);
 }
 
-/// Puts each plain value below `value` in its column. `next` is the likeliest column, as most rows are alike.
-static eb_status place(csv_table *table, const char *path, const eb_value *value, int *next, eb_error *error)
+/// Returns how many plain values there are below `value`.
+static int flatten(const char *path, const eb_value *value, eb_buffer *cells)
 {
-    int position = 0;
+    int position = 0, count = 0;
     EB_EACH_CHILD(child, value) {
-        char name[512], number[16];
+        char name[PATH_SIZE], number[16];
         snprintf(number, sizeof number, "%d", ++position);
         snprintf(name, sizeof name, "%s%s%s", path, path[0] ? "." : "", child->key ? child->key : number);
-        EB_TRY(place(table, name, child, next, error));
+        count += flatten(name, child, cells);
     }
     if (value->type >= EB_ARRAY)
-        return EB_OK;
+        return count;
+    eb_buffer_append(cells, path, strlen(path) + 1);
+    if (value->type == EB_STRING)
+        csv_quote(cells, value->string);
+    else if (isfinite(value->number))
+        eb_json_write(cells, value);
+    eb_buffer_append(cells, "", 1);
+    return 1;
+}
+
+eb_status csv_flatten(const eb_value *report, eb_buffer *cells, eb_error *error)
+{
+    if (flatten("", report, cells) > MOST_COLUMNS)
+        return too_many_columns(error);
+    return cells->failed ? eb_fail_memory(error) : EB_OK;
+}
+
+/// Puts a cell in its column. `next` is the likeliest column, as most rows are alike.
+static eb_status place(csv_table *table, const char *path, const char *cell, int *next, eb_error *error)
+{
     int column = *next < table->column_count && strcmp(table->columns[*next].name, path) == 0 ? *next : 0;
     while (column < table->column_count && strcmp(table->columns[column].name, path) != 0)
         column++;
     if (column == MOST_COLUMNS)
-        return eb_fail(error, EB_LIMIT, "the report has more than the %d values that a CSV may have",
-                       MOST_COLUMNS);
+        return too_many_columns(error);
     if (column == table->column_count) {
         const char *name = eb_arena_string(&table->names, path, strlen(path));
         if (!name || !EB_RESERVE(&table->names.allocator, table->columns, column + 1))
             return eb_fail_memory(error);
         table->columns[table->column_count++].name = name;
     }
-    table->columns[column].value = value;
+    table->columns[column].cell = cell;
     *next = column + 1;
     return EB_OK;
 }
@@ -63,55 +79,94 @@ static eb_status scratch_failed(eb_error *error)
     return eb_fail(error, EB_BAD_DATA, "cannot keep the CSV's rows in a temporary file: %s", strerror(errno));
 }
 
+/// Columns that come to light later go between a row's two parts.
 typedef struct row_header {
-    int64_t columns, bytes;
+    size_t columns, first_bytes, last_bytes;
 } row_header;
 
-eb_status csv_add_row(csv_table *table, int64_t tick, double time, const eb_value *report, eb_error *error)
+eb_status csv_add_row(csv_table *table, const char *before, const char *cells, size_t size, const char *after,
+                      eb_error *error)
 {
     table->rows = table->rows ? table->rows : tmpfile();
     if (!table->rows)
         return scratch_failed(error);
     for (int i = 0; i < table->column_count; i++)
-        table->columns[i].value = NULL;
-    EB_TRY(place(table, "", report, &(int){0}, error));
+        table->columns[i].cell = "";
+    int next = 0;
+    for (size_t at = 0; at < size;) {
+        const char *path = cells + at, *cell = path + strlen(path) + 1;
+        EB_TRY(place(table, path, cell, &next, error));
+        at = (size_t)(cell - cells) + strlen(cell) + 1;
+    }
 
-    char text[32];
     eb_buffer line = {0};
-    eb_buffer_print(&line, "%" PRId64 ",%s", tick, eb_number_text(time, text));
-    for (int i = 0; i < table->column_count; i++)
-        append_cell(&line, table->columns[i].value);
-    row_header header = {table->column_count, (int64_t)line.size};
+    eb_buffer_print(&line, "%s", before);
+    for (int i = 0; i < table->column_count; i++) {
+        eb_buffer_append(&line, ",", 1);
+        eb_buffer_append(&line, table->columns[i].cell, strlen(table->columns[i].cell));
+    }
+    row_header header = {(size_t)table->column_count, line.size, 0};
+    eb_buffer_print(&line, "%s%s\n", table->leading < table->own_count ? "," : "", after);
+    header.last_bytes = line.size - header.first_bytes;
     bool kept = !line.failed && fwrite(&header, sizeof header, 1, table->rows) == 1 &&
                 fwrite(line.data, line.size, 1, table->rows) == 1;
     eb_buffer_free(&line);
     return kept ? EB_OK : scratch_failed(error);
 }
 
-eb_status csv_write(csv_table *table, FILE *out, eb_error *error)
+static void append_name(eb_buffer *line, const char *name)
 {
-    eb_buffer names = {0};
-    eb_buffer_print(&names, "tick,time");
+    eb_buffer_append(line, ",", line->size > 0);
+    csv_quote(line, name);
+}
+
+static bool is_own(const csv_table *table, const char *name)
+{
+    for (int i = 0; i < table->own_count; i++) {
+        if (strcmp(table->own_names[i], name) == 0)
+            return true;
+    }
+    return false;
+}
+
+static eb_status write_header(const csv_table *table, FILE *out, eb_error *error)
+{
+    eb_buffer line = {0};
+    for (int i = 0; i < table->leading; i++)
+        append_name(&line, table->own_names[i]);
     for (int i = 0; i < table->column_count; i++) {
         const char *name = table->columns[i].name;
-        char renamed[32];
-        snprintf(renamed, sizeof renamed, "report.%.8s", name);
-        append_text(&names, strcmp(name, "tick") == 0 || strcmp(name, "time") == 0 ? renamed : name);
+        char renamed[PATH_SIZE + 8];
+        snprintf(renamed, sizeof renamed, "report.%s", name);
+        append_name(&line, is_own(table, name) ? renamed : name);
     }
-    if (names.failed)
-        return eb_fail_memory(error);
-    fprintf(out, "%s\n", names.data);
-    eb_buffer_free(&names);
+    for (int i = table->leading; i < table->own_count; i++)
+        append_name(&line, table->own_names[i]);
+    eb_status status = line.failed ? eb_fail_memory(error) : EB_OK;
+    if (status == EB_OK)
+        fprintf(out, "%s\n", line.data);
+    eb_buffer_free(&line);
+    return status;
+}
+
+static void copy_bytes(FILE *from, FILE *to, size_t count)
+{
+    while (count-- > 0)
+        putc(getc(from), to);
+}
+
+eb_status csv_write(csv_table *table, FILE *out, eb_error *error)
+{
+    EB_TRY(write_header(table, out, error));
     if (!table->rows)
         return EB_OK;
     if (fseek(table->rows, 0, SEEK_SET) != 0)
         return scratch_failed(error);
     for (row_header header; fread(&header, sizeof header, 1, table->rows) == 1;) {
-        for (int64_t i = 0; i < header.bytes; i++)
-            putc(getc(table->rows), out);
-        for (int64_t i = header.columns; i < table->column_count; i++)
+        copy_bytes(table->rows, out, header.first_bytes);
+        for (size_t i = header.columns; i < (size_t)table->column_count; i++)
             putc(',', out);
-        putc('\n', out);
+        copy_bytes(table->rows, out, header.last_bytes);
     }
     return ferror(table->rows) ? scratch_failed(error) : EB_OK;
 }

@@ -1,9 +1,16 @@
 #include "cli/outputs.h"
 
+#include <emberbox/text.h>
+
+#include <inttypes.h>
+
+static const char *const CLOCK_COLUMNS[] = {"tick", "time"};
+
 eb_status outputs_open(run_outputs *outputs, const run_options *options)
 {
     outputs->every = options->every > 0 ? options->every : 1;
     outputs->last_row = -1;
+    outputs->table = (csv_table){.own_names = CLOCK_COLUMNS, .own_count = 2, .leading = 2};
     if (options->png || options->gif || options->frames)
         EB_TRY(pictures_open(&outputs->pictures, options, &outputs->error));
     if (options->csv)
@@ -21,6 +28,19 @@ static eb_status from_host(run_outputs *outputs, const eb_host *host, eb_status 
     return status;
 }
 
+static eb_status add_report(run_outputs *outputs, const eb_world *world, const eb_value *report)
+{
+    char clock[64], time[32];
+    snprintf(clock, sizeof clock, "%" PRId64 ",%s", eb_world_tick(world),
+             eb_number_text(eb_world_time(world), time));
+    eb_buffer cells = {0};
+    eb_status status = csv_flatten(report, &cells, &outputs->error);
+    if (status == EB_OK)
+        status = csv_add_row(&outputs->table, clock, cells.data, cells.size, "", &outputs->error);
+    eb_buffer_free(&cells);
+    return status;
+}
+
 static eb_status add_csv_row(run_outputs *outputs, eb_host *host)
 {
     int64_t ticks = eb_host_info(host).ticks;
@@ -32,8 +52,7 @@ static eb_status add_csv_row(run_outputs *outputs, eb_host *host)
     eb_status status = from_host(outputs, host, eb_host_report(host, &arena, &report));
     if (status == EB_OK) {
         outputs->last_row = ticks;
-        status =
-            csv_add_row(&outputs->table, eb_world_tick(world), eb_world_time(world), report, &outputs->error);
+        status = add_report(outputs, world, report);
     }
     eb_arena_free(&arena);
     return status;

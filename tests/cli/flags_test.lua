@@ -127,7 +127,7 @@ t.test("--csv has the report over time, with columns that appear late", function
   })
   folder:run("late.lua --steps 5 --every 2 --csv out.csv")
   local note = [["'=SUM(1,""2"")"]]
-  t.equal(folder:read("out.csv"), ('tick,time,"a.b","note"\n0,0,0,\n2,1,2,%s\n4,2,4,%s\n5,2.5,5,%s\n'):format(note, note, note))
+  t.equal(folder:read("out.csv"), ('"tick","time","a.b","note"\n0,0,0,\n2,1,2,%s\n4,2,4,%s\n5,2.5,5,%s\n'):format(note, note, note))
 end)
 
 t.test("--events has each event once, with its tick", function()
