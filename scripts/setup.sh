@@ -33,6 +33,7 @@ find_missing() {
             library libzstd libzstd-dev
             library cglm libcglm-dev
             library libpng libpng-dev
+            library libedit libedit-dev
             ;;
         pictures)
             library sdl2 libsdl2-dev
@@ -58,6 +59,7 @@ find_missing() {
             program pngtopnm netpbm
             program lua5.4 lua5.4
             program script bsdutils
+            program parallel parallel
             library check check
             ;;
         lint)

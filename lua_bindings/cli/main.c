@@ -9,7 +9,8 @@
 static const struct verb {
     const char *name;
     int (*run)(int count, char **arguments);
-} verbs[] = {{"run", run_verb}, {"play", play_verb}, {"list", list_verb}};
+} verbs[] = {
+    {"run", run_verb}, {"play", play_verb}, {"list", list_verb}, {"sweep", sweep_verb}, {"repl", repl_verb}};
 
 static const char HELP[] =
     "Emberbox runs Lua scenes on a simulation of matter and fire.\n"
@@ -18,6 +19,8 @@ static const char HELP[] =
     "  emberbox run SCENE [FLAGS]   Run a scene as fast as it goes, then print a summary\n"
     "  emberbox play SCENE [FLAGS]  Play it in a window, and reload it as it is edited; F1 shows the keys\n"
     "  emberbox list [SCENE]        Show the bundled scenes, or one scene's parameters and actions\n"
+    "  emberbox sweep SCENE FLAGS   Run every combination of parameters and seeds, on all cores\n"
+    "  emberbox repl [SCENE]        Type Lua at a scene's world, or at an empty one\n"
     "  emberbox --help | --version\n"
     "\n"
     "SCENE is a Lua file, a folder with a main.lua, or the name of a bundled scene.\n"
@@ -47,6 +50,15 @@ static const char HELP[] =
     "Live editing:\n"
     "  --watch                Keep pace with the clock, and reload the scene when its files change\n"
     "  --speed X              Simulated seconds for each real one (default: the scene's own)\n"
+    "Sweeps, which also take a length, --set, --do, --mod, --threads and --size:\n"
+    "  --vary NAME=A,B,C      A parameter's values, or NAME=FROM:TO:STEP; may repeat\n"
+    "  --seeds FROM:TO        The seeds, or A,B,C (default 1)\n"
+    "  --csv FILE             A row for each run\n"
+    "  --png FILE             A contact sheet of the last frames\n"
+    "  --jobs N               Runs at once (default: one for each core)\n"
+    "  --list                 Print a command for each run, for GNU parallel or Slurm\n"
+    "  --part                 Only keep the results, as those commands do\n"
+    "  --collect              Merge the results that were kept\n"
     "\n"
     "Examples:\n"
     "  emberbox play scenes/campfire.lua\n"
@@ -57,6 +69,7 @@ static const char HELP[] =
     "  emberbox run campfire --seconds 100 --save half.save\n"
     "  emberbox run campfire --load half.save --seconds 100 --json\n"
     "  emberbox run scenes/campfire.lua --watch\n"
+    "  emberbox sweep campfire --vary wind=0:3:1 --seeds 1:5 --seconds 120 --csv fire.csv\n"
     "\n"
     "Exit status: 0 done, 1 a failed scene or a bad file, 2 bad usage, 130 after Ctrl-C.\n";
 

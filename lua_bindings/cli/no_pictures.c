@@ -1,4 +1,5 @@
 // Stands in for pictures/ and play/ in a build without the view.
+#include "cli/contact_sheet.h"
 #include "cli/pictures.h"
 
 #include <stdio.h>
@@ -50,4 +51,16 @@ eb_status pictures_commit(run_pictures *pictures, eb_host *host, eb_error *error
 void pictures_close(run_pictures *pictures)
 {
     (void)pictures;
+}
+
+eb_status check_contact_sheet(int count, eb_error *error)
+{
+    (void)count;
+    return refuse("pictures", error);
+}
+
+eb_status write_contact_sheet(const result_store *store, bool full_size, eb_error *error)
+{
+    (void)store, (void)full_size;
+    return refuse("pictures", error);
 }

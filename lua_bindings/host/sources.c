@@ -49,7 +49,9 @@ eb_status eb_locate_scene(const char *scene, eb_location *location, eb_error *er
     const char *slash = strrchr(scene, '/'), *base = slash ? slash + 1 : scene;
     if (!scene[0] || strlen(scene) + 16 > sizeof location->folder || strlen(base) + 5 > sizeof location->main)
         return eb_fail(error, EB_BAD_DATA, "the scene's path is empty or too long");
-    *location = (eb_location){0};
+    *location = (eb_location){.main = EB_EMPTY_SCENE};
+    if (strcmp(scene, EB_EMPTY_SCENE) == 0)
+        return EB_OK;
     struct stat about;
     if (stat(scene, &about) == 0 && !S_ISDIR(about.st_mode)) {
         snprintf(location->folder, sizeof location->folder, "%.*s", (int)(base - scene), scene);
@@ -125,6 +127,10 @@ static int read_file(const char *path, eb_buffer *out)
 
 static int read_now(const eb_location *location, const char *name, eb_buffer *out)
 {
+    if (strcmp(name, EB_EMPTY_SCENE) == 0) {
+        eb_buffer_print(out, "return {}");
+        return 0;
+    }
     char path[EB_SOURCE_PATH_SIZE];
     if (strcmp(name, EB_MODS_FOLDER) == 0)
         return eb_list_mods(location, out);

@@ -265,6 +265,18 @@ function runtime.report()
   return report
 end
 
+-- The prompt is loaded on use, since few runs have one.
+
+---@param text string
+---@param line integer
+---@return string? problem
+---@return boolean? incomplete
+function runtime.enter(text, line) return require("host.prompt").enter(text, line) end
+
+---@return string? problem
+---@return integer? ticks
+function runtime.resumeEntry() return require("host.prompt").resume(runtime.report) end
+
 ---Payloads may hold handles, or themselves, which JSON cannot; those parts are given as text.
 ---@param value any
 ---@param seen table<table, boolean>

@@ -5,6 +5,7 @@
 
 #include <emberbox/present.h>
 
+#define EB_EMPTY_SCENE "(empty)"      ///< A scene with no code, whose folder is the current one.
 #define EB_MAX_SOURCE_BYTES (4 << 20) ///< Of one script or matter file.
 #define EB_MAX_SOURCE_FILES 1024
 #define EB_MAX_MODS 64 ///< That are given to a host.
@@ -86,6 +87,11 @@ EB_API eb_status eb_host_describe(eb_host *host, eb_arena *arena, eb_value **des
 EB_API eb_status eb_host_fingerprint(eb_host *host, uint64_t *fingerprint);
 /// Appends a save of all that the fingerprint covers.
 EB_API eb_status eb_host_save(eb_host *host, eb_buffer *out);
+/// The files that the scene has read or failed to find, from 0, each with a digest of its text; NULL past the
+/// last.
+EB_API const char *eb_host_file(const eb_host *host, int index, uint64_t *digest);
+/// The digest of such a file as the opened scene has read it, or would now. 0 if there is no such file.
+EB_API uint64_t eb_host_file_digest(eb_host *host, const char *name);
 /// Bytes that the scene's Lua state holds.
 EB_API size_t eb_host_memory(const eb_host *host);
 
@@ -129,6 +135,18 @@ EB_API eb_status eb_host_submit(eb_host *host, const eb_input *input);
 /// The inputs so far, from 0, when the journal is kept; NULL past the last. Submitting them to a new host at
 /// the same ticks repeats the run.
 EB_API const eb_input *eb_host_journal(const eb_host *host, int index);
+
+/// Where an entry at a prompt has got to.
+typedef struct eb_entry {
+    bool incomplete; ///< It does not compile, but might with more lines.
+    bool waiting;    ///< Run `ticks` ticks, and then go on with it.
+    int64_t ticks;
+} eb_entry;
+
+/// Runs Lua as `emberbox repl` does, and sends its results as EB_MESSAGE_PRINT. `line` is the number of its
+/// first line. A NULL `text` goes on with an entry that is waiting. Its variables last until the next reload
+/// or restart. Since they are in no save, a host that keeps its journal refuses.
+EB_API eb_status eb_host_evaluate(eb_host *host, const char *text, int line, eb_entry *entry);
 
 /// Reads again every file that the scene read or failed to find, and its folders of matter and mods. True
 /// once for each change, when two polls in a row agree on it, so that a half-written file is passed over.

@@ -1,0 +1,158 @@
+// emberbox repl
+#include "cli/allowed_flags.h"
+#include "cli/repl/lines.h"
+#include "cli/runner.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const flags[] = {"--seed", "--set", "--do", "--mod", "--load", "--threads", NULL};
+static const char BOM[] = "\xEF\xBB\xBF";
+
+typedef struct session {
+    runner run;
+    line_reader *lines;
+    eb_buffer text; ///< The lines of the entry so far.
+    int first_line; ///< Its place in piped input.
+    bool failed;
+} session;
+
+static volatile sig_atomic_t stop_signal;
+
+static void note_signal(int number)
+{
+    stop_signal = number;
+}
+
+/// Unlike the runner's, these last and break off a wait for input.
+static void catch_signals(void)
+{
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = note_signal}, NULL);
+    sigaction(SIGTERM, &(struct sigaction){.sa_handler = note_signal}, NULL);
+}
+
+static bool should_stop(void)
+{
+    return stop_signal || terminal_interruption();
+}
+
+/// Every flag takes a value, so the scene is the argument that follows none.
+static int parse_options(int count, char **arguments, run_options *options)
+{
+    bool has_scene = false;
+    for (int at = 0; at < count; at++) {
+        if (arguments[at][0] != '-')
+            has_scene = true;
+        else if (find_allowed_flag("repl", flags, arguments[at]) < 0)
+            return EXIT_USAGE;
+        else if (!strchr(arguments[at], '=') && at + 1 < count && strncmp(arguments[at + 1], "--", 2) != 0)
+            at++;
+    }
+    char **with_scene = calloc((size_t)count + 1, sizeof *with_scene);
+    if (!with_scene) {
+        fputs("emberbox: out of memory\n", stderr);
+        return EXIT_FAILED;
+    }
+    with_scene[0] = EB_EMPTY_SCENE;
+    memcpy(with_scene + 1, arguments, (size_t)count * sizeof *arguments);
+    int status = parse_run_options(count + !has_scene, with_scene + has_scene, options);
+    free(with_scene);
+    return status;
+}
+
+/// False if the scene failed, or Ctrl-C stopped it.
+static bool run_ticks(runner *run, int64_t count)
+{
+    double began = clock_seconds();
+    bool ran = true;
+    for (int64_t i = 0; i < count && ran && !eb_host_info(run->host).finished; i++) {
+        double now = clock_seconds();
+        if (now - began > 0.3)
+            terminal_progress(&run->term, now, (double)i / (double)count,
+                              eb_world_time(eb_host_world(run->host)), "");
+        ran = !should_stop() && runner_tick(run) == EXIT_DONE;
+    }
+    terminal_clear(&run->term);
+    if (should_stop())
+        terminal_say(&run->term, stderr, "Stopped at %.10g s.", eb_world_time(eb_host_world(run->host)));
+    else if (ran && eb_host_info(run->host).finished)
+        terminal_say(&run->term, stderr, "note: the scene has finished");
+    return ran && !should_stop();
+}
+
+/// Runs the entry, unless it is incomplete and more may come.
+static void take_entry(session *repl, bool more_may_come)
+{
+    eb_host *host = repl->run.host;
+    eb_entry entry;
+    eb_status status = eb_host_evaluate(host, repl->text.data, repl->first_line, &entry);
+    if (entry.incomplete && more_may_come)
+        return;
+    while (status == EB_OK && entry.waiting && run_ticks(&repl->run, entry.ticks))
+        status = eb_host_evaluate(host, NULL, 0, &entry);
+    if (status != EB_OK)
+        terminal_say(&repl->run.term, stderr, "%s", eb_host_error(host)->message);
+    repl->failed |= status != EB_OK || entry.waiting;
+    eb_buffer_free(&repl->text);
+}
+
+static void greet(const session *repl)
+{
+    bool has_scene = strcmp(repl->run.options.scene, EB_EMPTY_SCENE) != 0;
+    printf("Emberbox " EB_VERSION ": %s. Type Lua, or help(); Ctrl-D leaves.\n",
+           has_scene ? eb_host_info(repl->run.host).title : "an empty world");
+}
+
+static int converse(session *repl)
+{
+    bool typed = lines_are_typed(repl->lines);
+    if (typed)
+        greet(repl);
+    for (int number = 1; !should_stop(); number++) {
+        const char *line = lines_read(repl->lines, repl->text.size > 0 ? ">> " : "> ");
+        if (!line && typed)
+            putchar('\n');
+        if (line) {
+            if (repl->text.size == 0)
+                repl->first_line = typed ? 1 : number;
+            line += number == 1 && strncmp(line, BOM, strlen(BOM)) == 0 ? strlen(BOM) : 0;
+            eb_buffer_append(&repl->text, line, strlen(line));
+        }
+        if (repl->text.failed || repl->text.size > EB_MAX_SOURCE_BYTES) {
+            fprintf(stderr, "emberbox: an entry may have at most %d MB\n", EB_MAX_SOURCE_BYTES >> 20);
+            return EXIT_FAILED;
+        }
+        if (repl->text.size > 0 && !should_stop())
+            take_entry(repl, line != NULL);
+        if (typed && stop_signal == SIGINT) {
+            stop_signal = 0;
+            eb_buffer_free(&repl->text);
+        } else if (!line) {
+            break;
+        }
+    }
+    return stop_signal ? 128 + stop_signal : repl->failed && !typed ? EXIT_FAILED : EXIT_DONE;
+}
+
+int repl_verb(int count, char **arguments)
+{
+    session repl = {0};
+    int status = parse_options(count, arguments, &repl.run.options);
+    if (status == EXIT_DONE)
+        status = runner_open(&repl.run);
+    if (status == EXIT_DONE)
+        status = runner_begin(&repl.run);
+    if (status == EXIT_DONE && !(repl.lines = lines_open())) {
+        fputs("emberbox: out of memory\n", stderr);
+        status = EXIT_FAILED;
+    }
+    if (status == EXIT_DONE) {
+        catch_signals();
+        status = converse(&repl);
+    }
+    lines_close(repl.lines);
+    eb_buffer_free(&repl.text);
+    repl.run.begun = false; // so that no summary is made
+    return runner_finish(&repl.run, status);
+}

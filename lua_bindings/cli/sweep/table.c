@@ -1,0 +1,105 @@
+#include "cli/sweep/table.h"
+
+#include "cli/csv.h"
+#include "cli/files.h"
+
+#include <emberbox/text.h>
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/// The seed comes before the report, and the rest after it.
+static const char *const FIXED_NAMES[] = {"seed", "fingerprint", "steps", "time", "status", "error"};
+
+typedef struct column_names {
+    const char *all[MOST_VARIED + EB_COUNT(FIXED_NAMES)];
+    char renamed[MOST_VARIED][EB_NAME_SIZE + 8];
+} column_names;
+
+static void name_columns(const sweep_plan *plan, column_names *names)
+{
+    memcpy(names->all + plan->varied, FIXED_NAMES, sizeof FIXED_NAMES);
+    for (int i = 0; i < plan->varied; i++) {
+        names->all[i] = plan->axes[i].name;
+        snprintf(names->renamed[i], sizeof names->renamed[i], "params.%s", plan->axes[i].name);
+        for (int j = 0; j < EB_COUNT(FIXED_NAMES); j++) {
+            if (strcmp(plan->axes[i].name, FIXED_NAMES[j]) == 0)
+                names->all[i] = names->renamed[i];
+        }
+    }
+}
+
+static bool needs_no_quotes(const char *value)
+{
+    char *end;
+    strtod(value, &end);
+    bool is_decimal = !*end && value[0] != '+' && !value[strspn(value, "0123456789.eE+-")];
+    return is_decimal || strcmp(value, "true") == 0 || strcmp(value, "false") == 0;
+}
+
+/// As they were typed, so that `--set` with the same text repeats the run.
+static void append_inputs(const sweep_plan *plan, int run, eb_buffer *out)
+{
+    for (int i = 0; i <= plan->varied; i++) {
+        const char *value = plan_value(plan, run, i);
+        eb_buffer_append(out, ",", i > 0);
+        if (needs_no_quotes(value))
+            eb_buffer_print(out, "%s", value);
+        else
+            csv_quote(out, value);
+    }
+}
+
+static void append_ending(const run_result *result, eb_buffer *out)
+{
+    char time[32];
+    if (result->outcome == RUN_OK) {
+        eb_buffer_print(out, "\"%016" PRIx64 "\",%" PRId64 ",%s,\"%s\",", result->fingerprint, result->steps,
+                        eb_number_text(result->time, time), outcome_names[RUN_OK]);
+    } else {
+        eb_buffer_print(out, ",,,\"%s\",", outcome_names[result->outcome]);
+        csv_quote(out, result->why.message);
+    }
+}
+
+static eb_status add_row(const result_store *store, int run, csv_table *table, eb_error *error)
+{
+    run_result result;
+    eb_buffer before = {0}, after = {0};
+    results_load(store, run, &result);
+    append_inputs(store->plan, run, &before);
+    append_ending(&result, &after);
+    eb_status status = before.failed || after.failed ? eb_fail_memory(error)
+                                                     : csv_add_row(table, before.data, result.cells.data,
+                                                                   result.cells.size, after.data, error);
+    eb_buffer_free(&before);
+    eb_buffer_free(&after);
+    result_free(&result);
+    return status;
+}
+
+static eb_status fill_and_write(const result_store *store, csv_table *table, output_file *output,
+                                eb_error *error)
+{
+    for (int run = 0; run < store->plan->run_count; run++)
+        EB_TRY(add_row(store, run, table, error));
+    EB_TRY(output_open(output, store->plan->csv, error));
+    EB_TRY(csv_write(table, output->file, error));
+    return output_commit(output, error);
+}
+
+eb_status write_sweep_table(const result_store *store, eb_error *error)
+{
+    const sweep_plan *plan = store->plan;
+    column_names names;
+    name_columns(plan, &names);
+    csv_table table = {.own_names = names.all,
+                       .own_count = plan->varied + EB_COUNT(FIXED_NAMES),
+                       .leading = plan->varied + 1};
+    output_file output = {0};
+    eb_status status = fill_and_write(store, &table, &output, error);
+    output_discard(&output);
+    csv_free(&table);
+    return status;
+}

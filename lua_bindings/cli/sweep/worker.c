@@ -1,0 +1,94 @@
+#include "cli/sweep/worker.h"
+
+#include "cli/runner.h"
+
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+static int run_to_end(runner *run, pid_t sweep, volatile double *share)
+{
+    int status = runner_begin(run);
+    while (status == EXIT_DONE && !terminal_interruption() && runner_progress(run) < 1 &&
+           !eb_host_info(run->host).finished) {
+        if (getppid() != sweep)
+            raise(SIGTERM);
+        *share = runner_progress(run);
+        status = runner_tick(run);
+    }
+    return status;
+}
+
+/// In the order of a plain run, since a `report` that changes `state` would change the fingerprint.
+static int take_readings(runner *run, run_result *result)
+{
+    eb_arena arena = {0};
+    eb_value *report;
+    result->steps = eb_world_tick(eb_host_world(run->host));
+    result->time = eb_world_time(eb_host_world(run->host));
+    bool taken = eb_host_fingerprint(run->host, &result->fingerprint) == EB_OK &&
+                 eb_host_report(run->host, &arena, &report) == EB_OK &&
+                 csv_flatten(report, &result->cells, &run->outputs.error) == EB_OK;
+    eb_arena_free(&arena);
+    return taken ? EXIT_DONE : EXIT_FAILED;
+}
+
+static int take_frame(runner *run, run_result *result)
+{
+    if (outputs_commit(&run->outputs, run->host) != EB_OK)
+        return EXIT_FAILED;
+    eb_status status = read_whole_file(run->options.png, SIZE_MAX, &result->frame, &run->outputs.error);
+    unlink(run->options.png);
+    return status == EB_OK ? EXIT_DONE : EXIT_FAILED;
+}
+
+static void note_failure(const runner *run, run_result *result)
+{
+    result_free(result);
+    *result = (run_result){.outcome = RUN_FAILED, .why = {EB_BAD_DATA, "the scene could not be opened"}};
+    if (run->outputs.error.status != EB_OK)
+        result->why = run->outputs.error;
+    else if (run->host)
+        result->why = *eb_host_error(run->host);
+    result->why.message[strcspn(result->why.message, "\n")] = '\0'; // the rest is a traceback
+}
+
+static void perform(runner *run, pid_t sweep, volatile double *share, run_result *result)
+{
+    result->outcome = RUN_OK;
+    if (runner_open(run) != EXIT_DONE || run_to_end(run, sweep, share) != EXIT_DONE ||
+        terminal_interruption() || take_readings(run, result) != EXIT_DONE ||
+        (run->options.png && take_frame(run, result) != EXIT_DONE))
+        note_failure(run, result);
+    else if (run->next_planned < run->options.plan_size)
+        fprintf(stderr, "warning: the run ended before --do %s\n", run->options.plan[run->next_planned].text);
+    if (run->host)
+        result_note_files(result, run->host);
+}
+
+int work_on_run(const result_store *store, int index, pid_t sweep, volatile double *share)
+{
+    char ending[32];
+    snprintf(ending, sizeof ending, ".%ld.png", (long)getpid());
+    eb_buffer frame_path = {0};
+    if (store->plan->png)
+        results_path(store, index, ending, &frame_path);
+    eb_arena arena = {0};
+    runner run = {.restart_advice = "use --vary or --set to give it from the start"};
+    run_result result = {0};
+    eb_error error = {EB_NO_MEMORY, "out of memory"};
+    bool saved = false;
+    if (!frame_path.failed &&
+        plan_run_options(store->plan, index, frame_path.data, &arena, &run.options) == EXIT_DONE) {
+        perform(&run, sweep, share, &result);
+        saved = !terminal_interruption() && results_save(store, index, &result, &error) == EB_OK;
+    }
+    if (!saved && !terminal_interruption())
+        fprintf(stderr, "%s\n", error.message);
+    run.begun = false; // so that no summary is made
+    int status = runner_finish(&run, saved ? EXIT_DONE : EXIT_FAILED);
+    result_free(&result);
+    eb_buffer_free(&frame_path);
+    eb_arena_free(&arena);
+    return status;
+}

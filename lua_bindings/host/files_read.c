@@ -1,0 +1,21 @@
+// Which files a run depends on, so that a result can be matched with the text that gave it.
+#include "host/state.h"
+
+const char *eb_host_file(const eb_host *host, int index, uint64_t *digest)
+{
+    const eb_watcher *watcher = &host->stage.watcher;
+    if (index < 0 || index >= watcher->count)
+        return NULL;
+    *digest = watcher->files[index].known;
+    return watcher->files[index].name;
+}
+
+uint64_t eb_host_file_digest(eb_host *host, const char *name)
+{
+    eb_source_file file;
+    eb_error error;
+    if (!host->script ||
+        eb_sources_read(&host->script->sources, &host->stage.location, name, &file, &error) != EB_OK)
+        return 0;
+    return file.text ? eb_hash(file.text, file.size, 0) : 0;
+}
