@@ -2,6 +2,7 @@
 
 #include <emberbox/text.h>
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -50,8 +51,13 @@ eb_status eb_matter_check_kinds(const eb_value *file, const char *const *const *
 {
     if (!eb_value_is(file, EB_OBJECT))
         return eb_value_fail(error, file, "matter is one table of kinds, such as \"substances\"");
-    EB_EACH_CHILD(member, file)
-        EB_TRY(check_kind(member, lists, error));
+    EB_EACH_CHILD(member, file) {
+        bool is_for_editors = strcmp(member->key, "$schema") == 0;
+        if (is_for_editors && member->type != EB_STRING)
+            return eb_value_fail(error, member, "must be the path of a schema, in quotes");
+        if (!is_for_editors)
+            EB_TRY(check_kind(member, lists, error));
+    }
     return EB_OK;
 }
 
@@ -152,6 +158,16 @@ static entry *find_entry(const merger *merge, const char *id)
     return NULL;
 }
 
+/// A `source` may be anything, so no system reads it, but it is handed back with its record.
+static eb_status check_source(const eb_value *source, eb_error *error)
+{
+    if (source->type == EB_NUMBER && !isfinite(source->number))
+        return eb_value_fail(error, source, "must be finite");
+    EB_EACH_CHILD(part, source)
+        EB_TRY(check_source(part, error));
+    return EB_OK;
+}
+
 static eb_status add_entry(merger *merge, const eb_value *record, bool replaces_freely)
 {
     if (!record->key[0] || strlen(record->key) >= EB_NAME_SIZE)
@@ -161,6 +177,9 @@ static eb_status add_entry(merger *merge, const eb_value *record, bool replaces_
     const eb_value *replace = eb_value_find(record, "replace");
     if (replace && replace->type != EB_BOOLEAN)
         return eb_value_fail(merge->error, replace, "must be true or false");
+    const eb_value *source = eb_value_find(record, "source");
+    if (source)
+        EB_TRY(check_source(source, merge->error));
     entry *older = find_entry(merge, record->key);
     if (older && !replaces_freely && !(replace && replace->boolean)) {
         char place[320] = "by an earlier call";

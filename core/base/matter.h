@@ -29,7 +29,8 @@ eb_status eb_matter_init(eb_matter *matter, const eb_allocator *allocator, eb_er
 void eb_matter_free(eb_matter *matter);
 /// Parses substances/`library`.json.
 eb_status eb_matter_parse_built_in(eb_arena *arena, const char *library, eb_value **file, eb_error *error);
-/// Fails unless the file is an object whose keys are all in one of the lists. Each level ends with NULL.
+/// Fails unless the file is an object whose keys are all in one of the lists, or "$schema". Each level ends
+/// with NULL.
 eb_status eb_matter_check_kinds(const eb_value *file, const char *const *const *lists, eb_error *error);
 /// Adds a copy of one file to a layer.
 eb_status eb_matter_add(eb_matter *matter, eb_matter_layer layer, const eb_value *file, eb_error *error);

@@ -1,5 +1,5 @@
 ---@meta emberbox
--- What an editor knows of `require("emberbox")`. The tests read these annotations too: they hold each call to them.
+-- Worlds, with their events, timers and saves, and helpers for temperatures, vectors and rotations.
 
 ---@alias emberbox.Point [number, number, number] {x, y, z} in metres, with y up
 
@@ -34,8 +34,7 @@
 ---| emberbox.TerrainEventType
 ---| emberbox.BodiesEventType
 ---| emberbox.ExplosionsEventType
----| "sand:exploded"
----| "sand:settled"
+---| emberbox.SandEventType
 
 ---Something that happened. Which of the optional fields it has depends on its system and type.
 ---@class emberbox.Event
@@ -49,31 +48,52 @@
 ---@field pressure? number burst: Pa, absolute
 ---@field alight? boolean burst: what it held can burn, and was lit
 ---@field body? string burnThrough: the id of the body that broke
----@field parcel? emberbox.Parcel chemistry: what it happened to
+---@field parcel? emberbox.Parcel chemistry: what it happened to. burnThrough: what burnt through
 ---@field value? number chemistry: the surface temperature in K; for Extinguished, the reason counted from 0
 ---@field reason? emberbox.Extinction Extinguished: why the flame went out
 ---@field species? string chemistry: the id of what changed, where one species did
----@field at? emberbox.Point Where it happened; for a slump or a flood, the middle of it
----@field point? emberbox.Point leak, splash, stain: where it is. bodies:contact: where they met
+---@field at? emberbox.Point Where. Exploded, burst, burnThrough, terrain:slump, terrain:flooded, explosions: most
+---@field point? emberbox.Point leak, splash, stain: where it is. bodies:contact, explosion:hit: where they met
 ---@field energy? number Exploded: the J in the cloud of gas. explosion:hit: the fragment's J as it struck
 ---@field radius? number explosion:crater: m, at the old surface. sand:exploded: cells
 
+---What any record of matter may have. With a `base`, it gives only what differs.
+---@class emberbox.MatterRecord
+---@field base? string The id of the record to start from
+---@field replace? boolean Must be true to replace an id that exists
+---@field source? emberbox.Plain Where the figures come from
+
+---@alias emberbox.CommandName
+---| "world.weather" # Gives an emberbox.Weather
+---| "world.setWeather" # Takes an emberbox.WeatherChange
+---| "terrain.dig" # Takes an emberbox.DigOptions
+---| "terrain.dump" # Takes an emberbox.DumpArguments
+---| "terrain.scatter" # Takes an emberbox.ScatterOptions
+---| "terrain.fill" # Takes an emberbox.FillOptions
+---| "terrain.level" # Takes an emberbox.LevelOptions
+---| "terrain.compact" # Takes an emberbox.CompactArguments
+---| "terrain.wet" # Takes an emberbox.WetArguments
+---| "terrain.tunnel" # Takes an emberbox.TunnelOptions
+---| "terrain.at" # Takes an emberbox.ColumnArguments
+---| "explosion.detonate" # Takes an emberbox.Charge
+---| "explosion.preview" # Takes an emberbox.ChargeSize, with `pressures` in Pa as `preview` has them
+
 ---@class emberbox.Moved
 ---@field stainsToAir number kg that fire has burnt or boiled off stains
----@field containersToAir number kg of vapour and gas
----@field streamsToParcels number kg
----@field stainsToSoil number Litres
----@field fireToLiquids number J
----@field vesselsToBlasts number J
----@field gasToBlasts number J
+---@field containersToAir number kg of vapour and gas that containers have let into the air
+---@field streamsToParcels number kg that streams have put on parcels
+---@field stainsToSoil number Litres that have soaked into the terrain
+---@field fireToLiquids number J that liquids have taken from fire
+---@field vesselsToBlasts number J of the blasts of burst containers
+---@field gasToBlasts number J of the blasts of exploded gas
 ---@field blastsToFire number J given to parcels and the air
 
 ---@class emberbox.WorldLedger
----@field moved emberbox.Moved
----@field chemistry? table As `chem:ledger()` gives it, and so for the rest
----@field fluids? table
----@field terrain? table
----@field explosions? table
+---@field moved emberbox.Moved What the couplings have moved from one system to another
+---@field chemistry? table As `chem:ledger()` gives it
+---@field fluids? table As `fluids:ledger()` gives it
+---@field terrain? table As `ground:ledger()` gives it
+---@field explosions? table As `explosions:ledger()` gives it
 
 ---Owns the systems, steps them in order and saves them.
 ---@class emberbox.World
@@ -115,7 +135,7 @@ function World.weather(world) end
 
 ---Runs a call given as data, such as "terrain.dig". One that only reads also works in `attach`, `draw` and `report`.
 ---@param world emberbox.World
----@param name string
+---@param name emberbox.CommandName
 ---@param arguments? table
 ---@return any result
 function World.command(world, name, arguments) end
@@ -209,7 +229,7 @@ function vector.sub(a, b) end
 
 ---Each part times a number.
 ---@param a emberbox.Vector
----@param factor number
+---@param factor number Within 1e100
 ---@return emberbox.Vector
 function vector.scale(a, factor) end
 
@@ -254,7 +274,7 @@ local quaternion = {}
 
 ---A turn about an axis, anticlockwise as seen from its tip.
 ---@param axis emberbox.Vector
----@param radians number
+---@param radians number How far it turns
 ---@return emberbox.Quaternion
 function quaternion.fromAxisAngle(axis, radians) end
 
@@ -291,8 +311,8 @@ function quaternion.slerp(a, b, share) end
 ---@class emberbox
 ---@field version string Such as "0.1.0"
 ---@field systems string[] The systems in this build; each is the module `emberbox.<name>`
----@field vector emberbox.VectorHelpers
----@field quaternion emberbox.QuaternionHelpers
+---@field vector emberbox.VectorHelpers Arithmetic on points and directions
+---@field quaternion emberbox.QuaternionHelpers Arithmetic on rotations
 local emberbox = {}
 
 ---A new world with no system installed. A scene is handed one.
@@ -307,12 +327,12 @@ function emberbox.world(options) end
 function emberbox.load(bytes, options) end
 
 ---A temperature in kelvin. Not for differences, which are the same on both scales.
----@param celsius number
+---@param celsius number Degrees Celsius
 ---@return number kelvin
 function emberbox.degC(celsius) end
 
 ---A temperature in degrees Celsius.
----@param kelvin number
+---@param kelvin number K
 ---@return number celsius
 function emberbox.toDegC(kelvin) end
 

@@ -1,10 +1,10 @@
 ---@meta _
--- What an editor knows of the `view` that `scene.draw` is handed.
+-- The `view` that `scene.draw` is handed.
 
 ---@alias emberbox.Color string "#RRGGBB"
 
 ---@class emberbox.Style
----@field color? emberbox.Color
+---@field color? emberbox.Color Its colour, or a picture's tint
 ---@field alpha? number From 0 to 1. Below 1 a solid casts no shadow, and with a low roughness looks like glass
 ---@field glow? number How much light of its own colour a solid gives off; 1 is bright
 ---@field roughness? number From 0, a mirror, to 1
@@ -15,7 +15,7 @@
 
 ---@class emberbox.CameraOptions
 ---@field eye? emberbox.Point With `target`, a camera in the world
----@field target? emberbox.Point
+---@field target? emberbox.Point What it looks at
 ---@field fov? number Radians from top to bottom; default 0.7
 ---@field center? [number, number] With `cells`, a flat camera on a 2D grid: the cell in the middle
 ---@field centre? [number, number] The same
@@ -40,22 +40,25 @@ function View.defaultLook(view, shown) end
 ---@param hour "day"|"dusk"|"night"
 function View.sky(view, hour) end
 
+---A solid box in the world.
 ---@param view emberbox.View
 ---@param point emberbox.Point Its centre
 ---@param size [number, number, number] Its full lengths, in metres
 ---@param style? emberbox.Style|emberbox.Color
 function View.box(view, point, size, style) end
 
+---A solid ball in the world.
 ---@param view emberbox.View
 ---@param point emberbox.Point
----@param radius number
+---@param radius number m
 ---@param style? emberbox.Style|emberbox.Color
 function View.sphere(view, point, radius, style) end
 
+---A solid rod between two points in the world.
 ---@param view emberbox.View
 ---@param from emberbox.Point
 ---@param to emberbox.Point
----@param radius number
+---@param radius number m
 ---@param style? emberbox.Style|emberbox.Color
 function View.cylinder(view, from, to, radius, style) end
 
@@ -69,7 +72,7 @@ function View.line(view, from, to, style) end
 ---A level circle in the world, in exactly its colour.
 ---@param view emberbox.View
 ---@param point emberbox.Point
----@param radius number
+---@param radius number m
 ---@param style? emberbox.Style|emberbox.Color
 function View.ring(view, point, radius, style) end
 
@@ -96,44 +99,46 @@ function View.space(view, space) end
 ---A PNG file of the scene's folder. The style's colour tints it.
 ---@param view emberbox.View
 ---@param file string
----@param x number
----@param y number
----@param width number
----@param height number
+---@param x number Pixels or cells from the left
+---@param y number Pixels or cells from the top
+---@param width number Pixels or cells
+---@param height number Pixels or cells
 ---@param style? emberbox.Style|emberbox.Color
 function View.sprite(view, file, x, y, width, height, style) end
 
+---Flat text.
 ---@param view emberbox.View
----@param x number
+---@param x number Pixels or cells from the left
 ---@param y number The top of the first line
 ---@param text string
 ---@param style? emberbox.Style|emberbox.Color
 function View.text(view, x, y, text, style) end
 
+---A flat, filled rectangle.
 ---@param view emberbox.View
----@param x number
----@param y number
----@param width number
----@param height number
+---@param x number Pixels or cells from the left
+---@param y number Pixels or cells from the top
+---@param width number Pixels or cells
+---@param height number Pixels or cells
 ---@param style? emberbox.Style|emberbox.Color
 function View.rect(view, x, y, width, height, style) end
 
 ---A gauge, filled from the left.
 ---@param view emberbox.View
----@param x number
----@param y number
----@param width number
----@param height number
+---@param x number Pixels or cells from the left
+---@param y number Pixels or cells from the top
+---@param width number Pixels or cells
+---@param height number Pixels or cells
 ---@param share number Shown from 0 to 1
 ---@param style? emberbox.Style|emberbox.Color
 function View.bar(view, x, y, width, height, share, style) end
 
 ---A flat line.
 ---@param view emberbox.View
----@param x1 number
----@param y1 number
----@param x2 number
----@param y2 number
+---@param x1 number Pixels or cells from the left
+---@param y1 number Pixels or cells from the top
+---@param x2 number Pixels or cells from the left
+---@param y2 number Pixels or cells from the top
 ---@param style? emberbox.Style|emberbox.Color
 function View.stroke(view, x1, y1, x2, y2, style) end
 

@@ -1,5 +1,5 @@
 ---@meta emberbox.bodies
--- What an editor knows of `emberbox.bodies`. docs/bodies.md has the model.
+-- Rigid spheres and boxes, in SI units. docs/bodies.md has the model.
 
 ---@alias emberbox.BodiesEventType
 ---| "bodies:contact" # Two bodies, or one and the ground, began to touch
@@ -11,10 +11,10 @@
 ---@class emberbox.Event
 ---@field a? string bodies: the one that was added first
 ---@field b? string bodies: the other; nil for the ground
----@field ground? boolean bodies: whether the other is the ground
----@field normal? emberbox.Vector bodies:contact: the way that `a` is pushed
----@field speed? number bodies:contact: m/s at which they closed
----@field impulse? number bodies:contact: N s
+---@field ground? boolean bodies: whether the other is the ground. explosion:hit: whether it hit the ground
+---@field normal? emberbox.Vector bodies:contact: the way that `a` is pushed. explosion:hit: of the surface
+---@field speed? number m/s. bodies:contact: of closing. explosion:hit, explosion:spall, explosion:fragments
+---@field impulse? number bodies:contact: N s. explosion:exposure, explosion:break: Pa s, side-on
 
 ---@class emberbox.BodiesOptions
 ---@field gravity? [number, number, number] m/s2; default {0, -9.81, 0}
@@ -27,7 +27,7 @@
 ---@field mass? number kg; by default from its density
 ---@field density? number kg/m3; default 500
 ---@field position? emberbox.Point Of its centre
----@field rotation? emberbox.Quaternion
+---@field rotation? emberbox.Quaternion By default none
 ---@field velocity? [number, number, number] m/s
 ---@field angularVelocity? [number, number, number] rad/s, about the world's axes
 ---@field static? boolean It never moves, unless it is set
@@ -41,23 +41,23 @@
 
 ---A copy of a body as it is now. Changing it changes nothing until it is handed to `set`.
 ---@class emberbox.Body: emberbox.BodyOptions
----@field id string
----@field shape "box"|"sphere"
----@field size [number, number, number] A sphere's is its diameter
----@field mass number
----@field position emberbox.Point
----@field rotation emberbox.Quaternion
----@field velocity [number, number, number]
----@field angularVelocity [number, number, number]
----@field asleep boolean
+---@field id string Its name in every call
+---@field shape "box"|"sphere" What it is
+---@field size [number, number, number] Full lengths in m; a sphere's are its diameter
+---@field mass number kg
+---@field position emberbox.Point Of its centre
+---@field rotation emberbox.Quaternion From its own frame to the world's
+---@field velocity [number, number, number] m/s
+---@field angularVelocity [number, number, number] rad/s, about the world's axes
+---@field asleep boolean It is at rest, and costs nothing until it is disturbed
 
 ---@class emberbox.RayHit
 ---@field distance number Metres from the ray's start
----@field point emberbox.Point
----@field normal emberbox.Vector
+---@field point emberbox.Point Where the ray met it
+---@field normal emberbox.Vector Of its surface there
 
 ---@class emberbox.BodyHit: emberbox.RayHit
----@field id string
+---@field id string The body that was met
 ---@field thickness number Metres that the ray's line then runs inside the body
 
 ---Rigid spheres and boxes.
@@ -75,10 +75,12 @@ function bodies.install(world, options) end
 ---@param dt number Seconds
 function bodies.simulate(all, dt) end
 
+---Sixteen hex digits, for the bodies alone.
 ---@param all emberbox.Bodies
 ---@return string hex Sixteen digits
 function bodies.fingerprint(all) end
 
+---Makes a box or a sphere.
 ---@param all emberbox.Bodies
 ---@param body emberbox.BodyOptions
 ---@return string id
@@ -95,10 +97,12 @@ function bodies.set(all, id, changes) end
 ---@param id string
 function bodies.remove(all, id) end
 
+---Wakes a sleeping body.
 ---@param all emberbox.Bodies
 ---@param id string
 function bodies.wake(all, id) end
 
+---A copy of a body as it is now.
 ---@param all emberbox.Bodies
 ---@param id string
 ---@return emberbox.Body? body nil if there is none
@@ -109,6 +113,7 @@ function bodies.get(all, id) end
 ---@return emberbox.Body[]
 function bodies.list(all) end
 
+---How many bodies there are.
 ---@param all emberbox.Bodies
 ---@return integer count
 ---@return integer awake Those that are neither static nor asleep
@@ -158,7 +163,7 @@ function bodies.velocityAt(all, id, point) end
 ---The bodies that reach to within `radius` of a point, in the order added.
 ---@param all emberbox.Bodies
 ---@param point emberbox.Point
----@param radius number
+---@param radius number m
 ---@return string[] ids
 function bodies.near(all, point, radius) end
 
@@ -179,7 +184,7 @@ function bodies.raycast(all, from, to, ignore) end
 
 ---The body that the pointer's `target.id` stands for, when `target.system` is "bodies".
 ---@param all emberbox.Bodies
----@param number integer
+---@param number integer A pointer's `target.id`
 ---@return string? id
 function bodies.idOf(all, number) end
 

@@ -80,7 +80,7 @@
 ---@field ambient? emberbox.Ambient The undisturbed air
 ---@field air? boolean false: no convection, no radiation to the surroundings and no oxygen
 ---@field room? emberbox.Room The air is this box, sealed to matter, with walls at the ambient temperature
----@field ground? number Cells wholly below this height are solid, and the wind slows toward it; default none
+---@field ground? number m. Cells wholly below this height are solid, and the wind slows toward it; default none
 
 ---@class emberbox.ParcelOptions
 ---@field substance string An id
@@ -108,7 +108,7 @@
 ---@field wind? number m/s along x that each puff is given as its velocity
 
 ---@class emberbox.Puff
----@field position emberbox.Point
+---@field position emberbox.Point Its centre
 ---@field velocity emberbox.Vector m/s
 ---@field color emberbox.Light From nearly black for soot to nearly white for droplets
 ---@field size number Its radius in m
@@ -128,11 +128,8 @@
 ---@field elements table<string, emberbox.Account> Moles, by symbol
 ---@field energy emberbox.Account J, enthalpies of formation included, so it may be negative
 
----What any record of matter may have. With a `base`, it gives only what differs.
----@class emberbox.MatterRecord
----@field base? string The id of the record to start from
----@field replace? boolean Must be true to replace an id that exists
----@field source? emberbox.Plain Where the figures come from
+---@class emberbox.ElementRecord : emberbox.MatterRecord
+---@field molarMass? number kg/mol; needed without a base
 
 ---@class emberbox.RelativeEnthalpy
 ---@field species string The id of another form of the same matter
@@ -147,7 +144,7 @@
 ---@field heatCapacity? number|[number, number][] J/(kg K), or {K, J/(kg K)} pairs; needed without a base
 ---@field density? number kg/m³
 ---@field conductivity? number W/(m K)
----@field smoke? number m² of light blocked by a kg in the air
+---@field smoke? number m²/kg: how much light it blocks. With it, the air can carry a solid or liquid
 ---@field flammable? [number, number] The lean and rich limits, as volume fractions
 ---@field residue? boolean It is what burning leaves behind, like ash
 
@@ -175,7 +172,7 @@
 
 ---@class emberbox.IgnitionTraits
 ---@field piloted? number The surface temperature in K that a pilot needs; default 623
----@field unpiloted? number The same with no pilot; default 773
+---@field unpiloted? number The surface temperature in K that it needs with no pilot; default 773
 ---@field fuelFlux? number The least kg/(m² s) of fuel gas
 ---@field oxygen? number The least volume fraction; default 0.14
 
@@ -196,13 +193,13 @@
 ---@field holds? string[] Further species that it can take in
 ---@field density? number kg/m³; needed without a base
 ---@field conductivity? number W/(m K); needed without a base
----@field conductivitySlope? number The change in conductivity for each K
----@field porosity? number 0 to 1
+---@field conductivitySlope? number W/(m K²): the rise in conductivity for each K
+---@field porosity? number 0 to 1. Above 0, water sits in its pores and air reaches below its surface
 ---@field airReach? number m that air gets into its pores; default 0.002
 ---@field soaks? number kg of water that each dry kg holds before more runs deeper; default 0, where none does
 ---@field stirring? number How many times better its melt conducts by convecting; 1 for one that is too thick to
 ---@field form? "solid"|"tuft"|"cone"|"round" How it is drawn
----@field emissivity? number 0 to 1; default 0.9
+---@field emissivity? number 0 to 1, and also the share of radiation that it absorbs; default 0.9
 ---@field shape? emberbox.Shape Default "slab"
 ---@field color? string "#RRGGBB"
 ---@field char? emberbox.CharTraits What it is like once charred
@@ -212,6 +209,7 @@
 
 ---The shape of a matter file: records by id.
 ---@class emberbox.Matter
+---@field elements? table<string, emberbox.ElementRecord> Chemical elements, by symbol
 ---@field species? table<string, emberbox.SpeciesRecord> Chemical species
 ---@field reactions? table<string, emberbox.ReactionRecord> Balanced changes between them
 ---@field substances? table<string, emberbox.SubstanceRecord> What parcels are made of
@@ -257,7 +255,7 @@ function chemistry.ledger(chem) end
 
 -- Matter
 
----Adds species, reactions and substances, with the checks of a matter file: all of them, or none.
+---Adds elements, species, reactions and substances, with the checks of a matter file: all of them, or none.
 ---@param chem emberbox.Chemistry
 ---@param matter emberbox.Matter
 function chemistry.define(chem, matter) end
@@ -323,7 +321,7 @@ function chemistry.spawn(chem, options) end
 ---Makes a parcel at the ambient temperature, or just below the melting point of a solid such as ice.
 ---@param chem emberbox.Chemistry
 ---@param substance string An id
----@param kilograms number
+---@param kilograms number kg
 ---@param area number The exposed surface in m²
 ---@param x number m
 ---@param y number m, up
@@ -370,9 +368,9 @@ function chemistry.parcels(chem) end
 
 ---The parcels whose centres are within `radius` of a point, by rising handle.
 ---@param chem emberbox.Chemistry
----@param x number
----@param y number
----@param z number
+---@param x number m
+---@param y number m, up
+---@param z number m
 ---@param radius number m
 ---@return emberbox.Parcel[]
 function chemistry.parcelsNear(chem, x, y, z, radius) end
@@ -383,6 +381,7 @@ function chemistry.parcelsNear(chem, x, y, z, radius) end
 ---@param tier emberbox.Tier
 function chemistry.setTier(chem, parcel, tier) end
 
+---How finely it is stepped.
 ---@param chem emberbox.Chemistry
 ---@param parcel emberbox.Parcel
 ---@return emberbox.Tier
@@ -571,26 +570,26 @@ function chemistry.setTemperature(chem, parcel, kelvin) end
 ---Sets a radiant flux that arrives on the whole surface until it is changed, as in a cone calorimeter.
 ---@param chem emberbox.Chemistry
 ---@param parcel emberbox.Parcel
----@param wattsPerM2 number
+---@param wattsPerM2 number W/m²
 function chemistry.setFlux(chem, parcel, wattsPerM2) end
 
 ---Soaks water into the surface shell; an error if the parcel is not wettable.
 ---@param chem emberbox.Chemistry
 ---@param parcel emberbox.Parcel
----@param kilograms number
+---@param kilograms number kg
 function chemistry.wet(chem, parcel, kilograms) end
 
 ---Takes up to that much water from the surface shell; does nothing if the parcel is not wettable.
 ---@param chem emberbox.Chemistry
 ---@param parcel emberbox.Parcel
----@param kilograms number
+---@param kilograms number kg
 function chemistry.dry(chem, parcel, kilograms) end
 
 ---Adds to the surface shell, at the ambient temperature; an error if the substance cannot hold the species.
 ---@param chem emberbox.Chemistry
 ---@param parcel emberbox.Parcel
 ---@param species emberbox.Species
----@param kilograms number
+---@param kilograms number kg
 function chemistry.addSpecies(chem, parcel, species, kilograms) end
 
 ---Moves all of one parcel into another, and destroys the first.
@@ -618,7 +617,7 @@ function chemistry.douse(chem, parcel) end
 ---@param z number m
 ---@param kelvin number It heats nothing past this
 ---@param area number Its surface in m²
----@param watts number
+---@param watts number W that it radiates
 function chemistry.addSource(chem, x, y, z, kelvin, area, watts) end
 
 ---Removes every source.
@@ -698,7 +697,7 @@ function chemistry.visibility(chem, x, y, z) end
 ---Puts a gas, soot or droplets into the cell, at the ambient temperature.
 ---@param chem emberbox.Chemistry
 ---@param species emberbox.Species
----@param kilograms number
+---@param kilograms number kg
 ---@param x number m
 ---@param y number m, up
 ---@param z number m
@@ -714,9 +713,9 @@ function chemistry.addAirHeat(chem, joules, x, y, z) end
 
 ---Whether the gas in the cell is alight.
 ---@param chem emberbox.Chemistry
----@param x number
----@param y number
----@param z number
+---@param x number m
+---@param y number m, up
+---@param z number m
 ---@return boolean
 function chemistry.airBurning(chem, x, y, z) end
 
@@ -727,10 +726,11 @@ function chemistry.airBurning(chem, x, y, z) end
 ---@param solid? boolean false makes them air again, as for a door
 function chemistry.setSolid(chem, min, max, solid) end
 
+---Whether `setSolid` or the ground has made the cell solid.
 ---@param chem emberbox.Chemistry
----@param x number
----@param y number
----@param z number
+---@param x number m
+---@param y number m, up
+---@param z number m
 ---@return boolean
 function chemistry.isSolid(chem, x, y, z) end
 
@@ -767,7 +767,7 @@ function chemistry.writeSurface(chem, parcels) end
 function chemistry.emitSmoke(chem, x, y, z, cells, options) end
 
 ---Heskestad's mean flame height; 0 when the fire is too weak for its width.
----@param kilowatts number
+---@param kilowatts number kW that the fire gives off
 ---@param diameter number m across the fuel
 ---@return number metres
 ---@overload fun(chem: emberbox.Chemistry, kilowatts: number, diameter: number): number

@@ -1,5 +1,5 @@
 ---@meta emberbox.explosions
--- What an editor knows of `emberbox.explosions`. docs/explosions.md has the model. A charge is kilograms of TNT.
+-- Blasts, fragments and craters. docs/explosions.md has the model. A charge is kilograms of TNT.
 
 ---@alias emberbox.Burst "air"|"surface"|"buried"|"water"
 ---@alias emberbox.CasingShape "cylinder"|"sphere"
@@ -18,7 +18,6 @@
 ---@class emberbox.World
 ---@field explosions emberbox.Explosions Once it is installed
 
----Explosions also use `at`, `point`, `normal`, `ground`, `speed` and `impulse`.
 ---@class emberbox.Event
 ---@field blast? integer explosions: the `id` that `detonate` returned
 ---@field tnt? number explosion:detonated: kg
@@ -34,8 +33,8 @@
 ---@field share? number explosion:exposure: how much of the blast got to it, from 0 to 1
 ---@field push? number explosion:exposure: N s along `direction`
 ---@field direction? emberbox.Vector explosion:exposure: away from the charge
----@field pieces? integer explosion:break: how many; they are "id#1", "id#2" and so on
----@field mass? number explosions: kg of the broken body, the slab, the whole casing or the fragment
+---@field pieces? integer explosion:break, burnThrough: how many; they are "id#1", "id#2" and so on
+---@field mass? number explosions: kg of the body, the slab, the whole casing or the fragment. burnThrough: kg
 ---@field slab? string explosion:spall: the new body's id
 ---@field thickness? number explosion:spall: the slab's, in m
 ---@field count? integer explosion:fragments: how many there will be
@@ -65,7 +64,7 @@
 ---@alias emberbox.Curve emberbox.CurvePoint[]|fun(scaled:number):emberbox.CurveReading
 
 ---@class emberbox.CurveSampling
----@field bounds? [number, number] The scaled distances to sample between; default {0.05, 1000}
+---@field bounds? [number, number] m/kg^(1/3): the scaled distances to sample between; default {0.05, 1000}
 ---@field resolution? integer How many samples, at even ratios; default 128
 
 ---@class emberbox.ExplosionsOptions
@@ -91,18 +90,18 @@
 ---@class emberbox.ChargeSize
 ---@field tnt? number kg
 ---@field energy? number J
----@field vessel? emberbox.Vessel
+---@field vessel? emberbox.Vessel A pressure vessel that bursts
 ---@field burst? emberbox.Burst Default "air"
 ---@field burial? number m under the surface, for a buried burst; by default the depth of `at`, or 0.5 m/kg^(1/3)
----@field casing? emberbox.Casing
+---@field casing? emberbox.Casing What flies as fragments
 ---@field flameless? boolean It has no fireball and lights nothing, as a vessel never does
 ---@field seed? integer The same seed gives the same fragments; by default drawn from the world's
 
 ---@class emberbox.Charge: emberbox.ChargeSize
----@field at emberbox.Point
+---@field at emberbox.Point Where it goes off
 
 ---@class emberbox.Crater
----@field blast integer
+---@field blast integer The `id` of the detonation that dug it
 ---@field at emberbox.Point On the old surface
 ---@field radius number m
 ---@field depth number m, before any slump
@@ -116,12 +115,12 @@
 ---@field at emberbox.Point Where the front starts: over a buried charge, on the surface
 ---@field tnt number kg
 ---@field effective number kg in free air that would give the same blast
----@field burst emberbox.Burst
+---@field burst emberbox.Burst What it went off in
 ---@field bodies integer How many are in range. Each is pushed when the front reaches it
 ---@field fragments integer How many there will be
 ---@field camouflet boolean It was too deep to open the ground
----@field flameless boolean
----@field crater? emberbox.Crater
+---@field flameless boolean It has no fireball and lights nothing
+---@field crater? emberbox.Crater If it dug one
 
 ---@class emberbox.Blast: emberbox.Detonation
 ---@field age number s
@@ -148,8 +147,8 @@
 ---@field transmission number The share that it lets by; default 0.1. The ground has the world's
 ---@field minPressure number Pa, before shielding, under which it is left alone; default 500
 ---@field pieces integer That it breaks into; default 8
----@field wall? emberbox.Wall
----@field armour? emberbox.Armour
+---@field wall? emberbox.Wall With it, a slab can spall off the back
+---@field armour? emberbox.Armour What a fragment must get through
 
 ---@class emberbox.Projectile
 ---@field mass number kg
@@ -158,29 +157,29 @@
 ---@field angle? number Radians from the plate's normal; default 0
 
 ---@class emberbox.Penetration
----@field outcome emberbox.HitOutcome
+---@field outcome emberbox.HitOutcome What became of the fragment
 ---@field speed number m/s with which it goes on
 
 ---@class emberbox.Fragment
----@field id integer
----@field blast integer
----@field position emberbox.Point
----@field velocity emberbox.Vector
+---@field id integer Its number in `explosion:hit`
+---@field blast integer The `id` of the detonation that threw it
+---@field position emberbox.Point Where it is now
+---@field velocity emberbox.Vector m/s
 ---@field mass number kg
 ---@field diameter number m
 ---@field age number s
 
 ---@class emberbox.Probe
----@field id string
----@field position emberbox.Point
+---@field id string As it was added
+---@field position emberbox.Point Its centre
 ---@field radius number m
 
 ---`added` is the sum of the other three.
 ---@class emberbox.FlightAccount
----@field added number
+---@field added number Thrown so far
 ---@field held number Still in the air
----@field landed number
----@field lost number
+---@field landed number Come to rest
+---@field lost number Gone without landing
 
 ---@class emberbox.ExplosionsLedger
 ---@field energy number J of all the charges so far
@@ -190,26 +189,26 @@
 ---@class emberbox.Explosions
 local explosions = {}
 
--- Laws, which need no world. Called as methods, they use the world's curve and soils.
+-- Laws, which need no world; as methods they use the world's curve and soils
 
 ---The pulse at a distance from a charge in free air, or in deep water.
----@param metres number
----@param tnt number
+---@param metres number From the charge
+---@param tnt number kg of TNT
 ---@param medium? "air"|"water"
 ---@return emberbox.Pulse
 ---@overload fun(x: emberbox.Explosions, metres: number, tnt: number, medium?: "air"|"water"): emberbox.Pulse
 function explosions.blastAt(metres, tnt, medium) end
 
 ---The metres at which the overpressure has fallen to that; 0 if it is never so high.
----@param pascals number
----@param tnt number
+---@param pascals number Pa, side-on
+---@param tnt number kg of TNT
 ---@param medium? "air"|"water"
 ---@return number
 ---@overload fun(x: emberbox.Explosions, pascals: number, tnt: number, medium?: "air"|"water"): number
 function explosions.radiusFor(pascals, tnt, medium) end
 
 ---The overpressure on a wall that faces a shock in air: from 2 to 8 times the side-on one.
----@param pascals number
+---@param pascals number Pa, side-on
 ---@return number
 function explosions.reflectedPressure(pascals) end
 
@@ -221,15 +220,15 @@ function explosions.reflectedPressure(pascals) end
 function explosions.vesselTnt(pressure, volume, gamma) end
 
 ---The m/s at which a casing's fragments leave.
----@param casingKg number
----@param tnt number
+---@param casingKg number The casing's mass in kg
+---@param tnt number kg of TNT
 ---@param shape? emberbox.CasingShape Default "cylinder"
 ---@return number
 function explosions.gurneyVelocity(casingKg, tnt, shape) end
 
 ---The kg of each of a casing's fragments, as a burst with that seed makes them. They add up to the casing.
----@param casingKg number
----@param count integer
+---@param casingKg number The casing's mass in kg
+---@param count integer How many fragments
 ---@param seed? integer Default 0
 ---@return number[]
 function explosions.mottMasses(casingKg, count, seed) end
@@ -241,7 +240,7 @@ function explosions.mottMasses(casingKg, count, seed) end
 function explosions.penetrate(fragment, armour) end
 
 ---Metres, at the old surface; 0 for a camouflet.
----@param tnt number
+---@param tnt number kg of TNT
 ---@param burial number m; 0 on the surface
 ---@param soil string|emberbox.Soil
 ---@param moisture? number From 0, the default, to 1
@@ -296,11 +295,13 @@ function explosions.settings(x, entity) end
 ---@param radius? number m. With one it is a ball, which gets a `push` and which fragments hit
 function explosions.addProbe(x, id, point, radius) end
 
+---Puts a probe at a point.
 ---@param x emberbox.Explosions
 ---@param id string
 ---@param point emberbox.Point
 function explosions.moveProbe(x, id, point) end
 
+---Removes a probe.
 ---@param x emberbox.Explosions
 ---@param id string
 function explosions.removeProbe(x, id) end
@@ -327,6 +328,7 @@ function explosions.blasts(x) end
 ---@return fun() stop
 function explosions.on(x, type, listener) end
 
+---The energy released, and what became of the casings and the thrown soil.
 ---@param x emberbox.Explosions
 ---@return emberbox.ExplosionsLedger
 function explosions.ledger(x) end
@@ -336,6 +338,7 @@ function explosions.ledger(x) end
 ---@param dt number s
 function explosions.simulate(x, dt) end
 
+---Sixteen hex digits, for the explosions alone.
 ---@param x emberbox.Explosions
 ---@return string
 function explosions.fingerprint(x) end

@@ -21,9 +21,9 @@
 ---| "tap" # A tap was turned
 
 ---@class emberbox.Event
----@field container? string fluids: what it happened to
+---@field container? string fluids: what it happened to. burst: what burst
 ---@field liquid? string fluids: the largest share
----@field liters? number fill, drink
+---@field liters? number fill, drink, burst: litres
 ---@field rate? number pour, spill, leak: l/s at the start
 ---@field stream? integer pour, spill, leak, stream_end
 ---@field temperature? number drink: degrees Celsius
@@ -46,9 +46,9 @@
 
 ---@class emberbox.FluidsOptions: emberbox.GroundOptions
 ---@field seed? integer By default, and for 0, the world's
----@field ambientC? number Default 20
+---@field ambientC? number Degrees Celsius; default 20
 ---@field gravity? number m/s2; default 9.81
----@field groundAt? number|fun(x:number,z:number):number The ground's height; a function is sampled now. Default 0
+---@field groundAt? number|fun(x:number,z:number):number The ground's height in m; default 0. A function is sampled now
 ---@field groundPorosity? number 0 to 1; default 0.2
 ---@field mergeDistance? number Metres; default 0.15
 ---@field maxStains? integer Up to 65536; default 64
@@ -57,19 +57,19 @@
 ---@field onEvent? fun(event:emberbox.Event) A listener for every event. A scene should use `on` in `attach`
 
 ---@class emberbox.VesselShape
----@field kind "cylinder"|"box"
----@field radius? number Of a cylinder's inside
----@field height? number Of a cylinder's inside
----@field size? [number, number, number] Of a box's inside
+---@field kind "cylinder"|"box" It stands upright
+---@field radius? number m, of a cylinder's inside
+---@field height? number m, of a cylinder's inside
+---@field size? [number, number, number] m, of a box's inside
 
 ---@class emberbox.ContainerSpec
 ---@field shape emberbox.VesselShape Its origin is the middle of its floor
----@field capacity? number A fill line; by default the whole shape
----@field opening? number A radius; by default the whole top. 0 starts closed
----@field liquid? string
----@field liters? number By default its capacity, if it has a liquid
----@field temperature? number By default the ambient
----@field closed? boolean
+---@field capacity? number Litres up to its fill line; by default the whole shape
+---@field opening? number A radius in m; by default the whole top. 0 starts closed
+---@field liquid? string The id of what it starts with
+---@field liters? number Litres; by default its capacity, if it has a liquid
+---@field temperature? number Degrees Celsius; by default the ambient
+---@field closed? boolean A closed container can only leak
 ---@field insulated? boolean It cools ten times as slowly
 ---@field wallColor? string "#RRGGBB"
 ---@field wallOpacity? number 0 hides its walls, and 1 hides what is behind them; default 0.2
@@ -87,7 +87,7 @@
 ---@field pressure number Pa, absolute
 
 ---@class emberbox.Pose
----@field position? emberbox.Point
+---@field position? emberbox.Point Of its origin
 ---@field rotation? [number, number, number, number] A quaternion
 
 ---@class emberbox.Placement: emberbox.Pose
@@ -97,156 +97,156 @@
 ---@class emberbox.Blend
 ---@field liquid string The largest share
 ---@field mix table<string, number> Every share
----@field color string
----@field stainColor string
----@field opacity number
----@field gloss number
+---@field color string "#RRGGBB"
+---@field stainColor string "#RRGGBB", once it has dried
+---@field opacity number 0 to 1
+---@field gloss number 0 to 1
 ---@field viscosity number Water is 1
 ---@field density number kg/m3
 ---@field flammable number The share that is
 
 ---@class emberbox.Hole
 ---@field point emberbox.Point In the container's coordinates
----@field normal emberbox.Vector
----@field diameter number
----@field leaking boolean
+---@field normal emberbox.Vector The way that the jet leaves, in the same
+---@field diameter number m
+---@field leaking boolean Liquid is leaving by it now
 
 ---@class emberbox.Container: emberbox.Blend
----@field id string
----@field liters number
----@field capacity number
----@field temperature number
----@field closed boolean
----@field insulated boolean
----@field steaming boolean
----@field surfaceHeight number Over its origin, along `surfaceNormal`
----@field surfacePoint emberbox.Point
+---@field id string Its name in every call
+---@field liters number Litres in it now
+---@field capacity number Litres up to its fill line
+---@field temperature number Degrees Celsius
+---@field closed boolean It can only leak
+---@field insulated boolean It cools ten times as slowly
+---@field steaming boolean It is past its liquid's `steamC`
+---@field surfaceHeight number m over its origin, along `surfaceNormal`
+---@field surfacePoint emberbox.Point A point on the liquid's surface
 ---@field surfaceNormal emberbox.Vector Up, unless it sloshes
 ---@field outflow number l/s
----@field holes emberbox.Hole[]
----@field shape emberbox.VesselShape
----@field lipRadius number
+---@field holes emberbox.Hole[] From `puncture`, and from fragments
+---@field shape emberbox.VesselShape Its inside
+---@field lipRadius number m, of its opening
 ---@field pressure number Pa, absolute
----@field burstPressure? number
----@field casingMass number
+---@field burstPressure? number Pa, absolute, at which it bursts while sealed
+---@field casingMass number kg of its walls
 ---@field gas? string The species of its compressed gas, while it has any
----@field wallColor string
----@field wallOpacity number
----@field position emberbox.Point
----@field rotation emberbox.Quaternion
----@field velocity emberbox.Vector
+---@field wallColor string "#RRGGBB"
+---@field wallOpacity number 0 to 1
+---@field position emberbox.Point The middle of its floor
+---@field rotation emberbox.Quaternion From its own frame to the world's
+---@field velocity emberbox.Vector m/s
 
 ---@class emberbox.SurfaceSpec
 ---@field id? string A repeated one replaces
 ---@field point emberbox.Point Its centre
 ---@field normal? emberbox.Vector Default up
 ---@field tangent? emberbox.Vector The way that the first half size runs; by default x, or level past 60°
----@field halfSize [number, number]
+---@field halfSize [number, number] m from its centre to its edges: along the tangent, and across it
 ---@field porosity? number 0, the default, to 1
----@field rim? number The depth that a raised edge holds
----@field color? string
+---@field rim? number The depth in m that a raised edge holds
+---@field color? string "#RRGGBB"
 ---@field visible? boolean Default true
 
 ---@class emberbox.TapSpec
 ---@field id? string A repeated one replaces
----@field position emberbox.Point
----@field liquid string
+---@field position emberbox.Point Of its nozzle
+---@field liquid string An id
 ---@field rate number l/s
 ---@field direction? emberbox.Vector Default down
 ---@field speed? number m/s; by default that through a 12 mm nozzle
----@field temperature? number
+---@field temperature? number Degrees Celsius; by default the ambient
 ---@field on? boolean Default true
 
 ---@class emberbox.Tap: emberbox.TapSpec
----@field stream? integer
+---@field stream? integer The id of its stream, while it runs
 
 ---@class emberbox.StreamPath
----@field origin emberbox.Point
----@field velocity emberbox.Vector
+---@field origin emberbox.Point Where it leaves from
+---@field velocity emberbox.Vector m/s as it leaves
 
 ---@class emberbox.Stream: emberbox.StreamPath, emberbox.Blend
----@field id integer
----@field cause "pour"|"spill"|"leak"|"tap"|"drip"
----@field container? string
----@field tap? string
+---@field id integer Its number in events
+---@field cause "pour"|"spill"|"leak"|"tap"|"drip" Why it runs
+---@field container? string The id of the container that it leaves
+---@field tap? string The id of the tap that it leaves
 ---@field surface? string What a drip falls from
 ---@field rate number l/s
----@field liters number In the air
----@field landing emberbox.Point
----@field flightTime number
+---@field liters number Litres in the air
+---@field landing emberbox.Point Where it comes down
+---@field flightTime number Seconds from its origin to there
 ---@field head number Seconds along the flight that its liquid has reached
 ---@field tail number Seconds along the flight that its liquid has left
 ---@field thin boolean Under 0.04 l/s
 
 ---@class emberbox.Tint
----@field fresh? string
----@field dry? string
+---@field fresh? string "#RRGGBB" while it is wet
+---@field dry? string "#RRGGBB" once it has dried
 
 ---@class emberbox.SplashOptions
----@field tint? emberbox.Tint
+---@field tint? emberbox.Tint The stain's colours, in place of the liquid's
 
 ---@class emberbox.StainPlane
----@field normal emberbox.Vector
----@field tangent emberbox.Vector
+---@field normal emberbox.Vector Of the surface that it lies on
+---@field tangent emberbox.Vector A direction in that surface
 
 ---@class emberbox.Stain: emberbox.StainPlane, emberbox.Blend
----@field id integer
+---@field id integer Its number in events
 ---@field surface string An id, or "ground"
----@field center emberbox.Point
+---@field center emberbox.Point What `front` is measured from
 ---@field centre emberbox.Point The same
 ---@field front number[] Metres from the centre, along `stainDirection`
 ---@field area number m2
----@field liters number Lying on the surface
+---@field liters number Litres lying on the surface
 ---@field soaked number Litres
 ---@field wetness number The share of its area that is wet
----@field burning boolean
+---@field burning boolean It has a flame
 ---@field parcel? emberbox.Parcel What stands for its fuel in chemistry, while fire is near
----@field radius number That of a disc of its area
----@field wetRadius number
+---@field radius number m, of a disc of its area
+---@field wetRadius number m, of a disc of its wet area
 ---@field flow? emberbox.Vector m/s, while it runs
----@field temperature number
----@field age number
+---@field temperature number Degrees Celsius
+---@field age number Seconds
 ---@field mark boolean It has dried, and stays
----@field tint? emberbox.Tint
+---@field tint? emberbox.Tint As `splash` gave it
 
 ---Litres. `added` equals the sum of the rest.
 ---@class emberbox.FluidLedger
----@field added number
----@field containers number
----@field airborne number
----@field stains number
----@field soaked number
----@field evaporated number
----@field drunk number
----@field burned number
----@field lost number
+---@field added number Litres brought in so far
+---@field containers number Litres in containers now
+---@field airborne number Litres in flight now
+---@field stains number Litres lying on surfaces now
+---@field soaked number Litres that have soaked in
+---@field evaporated number Litres that have dried or boiled away
+---@field drunk number Litres that have been drunk
+---@field burned number Litres that have burnt
+---@field lost number Litres that were removed, or found no room
 
 ---@class emberbox.UseKey
 ---@field t number Seconds
 ---@field position? emberbox.Point From the hand
----@field rotation? [number, number, number] Euler angles, XYZ
----@field action? "drink"|"pour"|"open"|"close"
+---@field rotation? [number, number, number] Euler angles in radians, XYZ
+---@field action? "drink"|"pour"|"open"|"close" What it does from this key on
 ---@field rate? number l/s for "drink"; a factor on time for "pour"
 ---@field empties? boolean A "pour" goes faster if it must, to empty the container by the next key
 ---@field cue? string A name of your own, which the player shows until the next key
 
 ---@class emberbox.ItemUseDef
----@field id? string
+---@field id? string A label
 ---@field keys emberbox.UseKey[] Up to 16, in order
----@field duration? number By default to the last key
+---@field duration? number Seconds; by default to the last key
 ---@field liquids? string[] All that it will use
 
 ---@class emberbox.FilmLayout
----@field columns integer
----@field wallRows? integer
----@field walkRows? integer
----@field curbRows? integer
----@field roadRows? integer
----@field originX? number Of the first column's edge
----@field wallZ? number
----@field walkY? number
----@field wallTop? number By default where square cells put it
----@field roadY? number By default where square cells put it
+---@field columns integer Cells along x, up to 1024
+---@field wallRows? integer Cells down the wall; default 0
+---@field walkRows? integer Cells across the walk; default 0
+---@field curbRows? integer Cells down the curb; default 0
+---@field roadRows? integer Cells across the road; default 0
+---@field originX? number m, of the first column's edge
+---@field wallZ? number m, of the wall's face
+---@field walkY? number The walk's height in m
+---@field wallTop? number Its height in m; by default where square cells put it
+---@field roadY? number The road's height in m; by default where square cells put it
 ---@field yaw? number Radians about the foot of the first column's edge
 ---@field maxDrops? integer Default 600
 ---@field walkFall? number mm/m; default 6
@@ -262,101 +262,140 @@
 ---@class emberbox.FilmProfile
 ---@field id? string The profile that gives what this leaves out
 ---@field liquid? string Gives its viscosity and density
----@field viscosity? number
----@field density? number
+---@field viscosity? number Times water's; by default its liquid's
+---@field density? number kg/m3; by default its liquid's
 ---@field flow? number How fast it levels out
 ---@field ref? number mm at which it does so at `flow`
----@field slopeCap? number
+---@field slopeCap? number The steepest slope of its surface that counts as it levels out; default 1
 ---@field pin? number mm that stay behind
 ---@field front? number mm that it takes to wet a dry cell
 ---@field dryTime? number Seconds; 0 is never
 ---@field evaporation? number mm/s
 ---@field washTime? number Seconds of full rain that loosen it once dry; 0 is never
 ---@field volume? number A factor on a drop's
----@field spikes? number
----@field landsAsBlob? boolean
----@field maxAmount? number mm
----@field look? string
----@field thin? string
----@field thick? string
----@field dry? string
----@field dryThin? string
----@field drop? string
----@field dropOpacity? number
----@field opacityRate? number
----@field reflectance? number
----@field normalScale? number
+---@field spikes? number A factor on the spikes that a drop throws; default 1
+---@field landsAsBlob? boolean A drop has no spikes, satellites or tail
+---@field maxAmount? number mm. An impact spreads wider rather than lie deeper
+---@field look? string A name for other renderers
+---@field thin? string "#RRGGBB" where it is wet and thin
+---@field thick? string "#RRGGBB" where it is wet and thick
+---@field dry? string "#RRGGBB" where it is dry and thick
+---@field dryThin? string "#RRGGBB" where it is dry and thin
+---@field drop? string "#RRGGBB" of a drop in flight
+---@field dropOpacity? number 0 to 1; default 1
+---@field opacityRate? number How fast it hides what is under it, per mm; default 3
+---@field reflectance? number The share of light that it mirrors, head on; default 0.04
+---@field normalScale? number How strongly its thickness shows as relief; default 14
 
 ---@class emberbox.FilmOptions
 ---@field layout string|emberbox.FilmLayout "padrao", "workshop" or a layout
----@field profile string|emberbox.FilmProfile
+---@field profile string|emberbox.FilmProfile An id or a profile
 ---@field overrides? emberbox.FilmProfile Fields that differ from a named profile's
 ---@field seed? integer By default drawn from the fluids
 ---@field maxSteps? integer In one update, up to the default of 900; the rest of the time is carried over
 
 ---@class emberbox.FilmPatch
----@field floor emberbox.SurfaceSpec
----@field wall? emberbox.SurfaceSpec
+---@field floor emberbox.SurfaceSpec A level surface
+---@field wall? emberbox.SurfaceSpec The upright face at the floor's near edge
 ---@field curb? emberbox.SurfaceSpec The upright face at the floor's far edge
 ---@field center? emberbox.Point By default the floor's
 ---@field centre? emberbox.Point The same
 ---@field size? number Metres along each side; default 2
 
 ---@class emberbox.FilmTimes
----@field dt number
----@field dryingSeconds? number By default `dt`
+---@field dt number Seconds of flow
+---@field dryingSeconds? number Seconds of drying; by default `dt`
 
 ---@class emberbox.FilmWeather
 ---@field rain number 0 to 1
 
 ---@class emberbox.FilmSource
----@field row integer
----@field column integer
+---@field row integer From 0, the top of the wall
+---@field column integer From 0
 ---@field rate number mm/s, summed over its cells
 ---@field radius? number Cells; default 2
----@field elapsed? number
+---@field elapsed? number Seconds of its duration that have already passed; default 0
 ---@field duration? number Seconds; default math.huge
 
 ---@class emberbox.FilmDrip
----@field position emberbox.Point
+---@field position emberbox.Point Where the drops fall from
 ---@field rate? number Drops a second; default 2
 ---@field radius? number mm; default 2.5
 ---@field duration? number Seconds; default math.huge
 
 ---@class emberbox.FilmDrop
----@field position emberbox.Point
----@field velocity emberbox.Vector
+---@field position emberbox.Point Where it is now
+---@field velocity emberbox.Vector m/s
 ---@field radius number mm
+
+---@class emberbox.DrinkTraits
+---@field thirst? number How much a litre quenches
+---@field effects? string[] Up to 6 names of your own, which `drink` events carry
+
+---@class emberbox.LiquidRecord: emberbox.MatterRecord
+---@field color? string "#RRGGBB"; needed without a base
+---@field stainColor? string "#RRGGBB" once it has dried; by default its colour
+---@field opacity? number 0 to 1; default 0.9
+---@field gloss? number 0 to 1; default 0.8
+---@field viscosity? number Times water's; default 1
+---@field density? number kg/m3; default 1000
+---@field dryTime? number Seconds for a small splash to dry at 20 °C, or 0 for never; default 180
+---@field leavesMark? boolean Its stains stay once they have dried
+---@field flammable? boolean It can burn
+---@field steamC? number Degrees Celsius from which it steams; default 85
+---@field substance? string The id of what it is to chemistry
+---@field drink? emberbox.DrinkTraits What drinking it does
+---@field tags? string[] Names of your own
+
+---A film profile in a matter file.
+---@class emberbox.FilmRecord: emberbox.FilmProfile, emberbox.MatterRecord
+
+---An item use in a matter file.
+---@class emberbox.ItemUseRecord: emberbox.ItemUseDef, emberbox.MatterRecord
+---@field keys? emberbox.UseKey[] Up to 16, in order; needed without a base
+
+---What it leaves out is in English.
+---@class emberbox.LocaleRecord: emberbox.MatterRecord
+---@field liquids? table<string, string> Each liquid's name
+---@field events? table<string, string> A line for each type of event, in which {name} stands for that member
+---@field words? table<string, string> What stands for a member that is true, or with "not " before it false
+
+---The shape of a matter file: records by id.
+---@class emberbox.FluidsMatter
+---@field liquids? table<string, emberbox.LiquidRecord> What containers, streams and stains hold
+---@field films? table<string, emberbox.FilmRecord> How a thin layer runs and dries
+---@field itemUses? table<string, emberbox.ItemUseRecord> Keyframes for drinking and pouring
+---@field locales? table<string, emberbox.LocaleRecord> The words of `describe`
 
 ---@class emberbox.Fluids
 ---@field LIQUIDS table[] The built-in liquids, each with its `id`
----@field ITEM_USES emberbox.ItemUseDef[]
----@field FILM_PROFILES emberbox.FilmProfile[]
----@field PADRAO_LAYOUT emberbox.FilmLayout
----@field WORKSHOP_LAYOUT emberbox.FilmLayout
----@field STAIN_SAMPLES integer
+---@field ITEM_USES emberbox.ItemUseDef[] The built-in item uses
+---@field FILM_PROFILES emberbox.FilmProfile[] The built-in film profiles
+---@field PADRAO_LAYOUT emberbox.FilmLayout What "padrao" stands for
+---@field WORKSHOP_LAYOUT emberbox.FilmLayout What "workshop" stands for
+---@field STAIN_SAMPLES integer How many numbers a stain's `front` has
 ---@field locales table<string, table> The built-in locales
 local fluids = {}
 
 ---A handle, which `state` may hold.
 ---@class emberbox.ItemUse
----@field time number
----@field duration number
----@field done boolean
+---@field time number Seconds since it began
+---@field duration number Seconds in all
+---@field done boolean It has ended, or was cancelled
 ---@field refused boolean The container held none of the use's `liquids`
----@field container? string
+---@field container? string The id of what it uses
 ---@field action? string Of the present key
 ---@field cue? string Of the present key
 local ItemUse = {}
 
 ---A handle, which `state` may hold. Rows and columns count from 0, and row 0 is the top of the wall.
 ---@class emberbox.Film
----@field rows integer
----@field columns integer
+---@field rows integer Cells down all its strips
+---@field columns integer Cells along x
 ---@field wet boolean Some of it is not dry
----@field flowing boolean
----@field layout emberbox.FilmLayout
----@field profile emberbox.FilmProfile
+---@field flowing boolean Some of it is moving
+---@field layout emberbox.FilmLayout With every default filled in
+---@field profile emberbox.FilmProfile With every default filled in
 local Film = {}
 
 ---Makes a world's fluids, once.
@@ -367,14 +406,16 @@ function fluids.install(world, options) end
 
 ---Advances all but films and item uses, for use without `world:step`.
 ---@param liquids emberbox.Fluids
----@param dt number
+---@param dt number Seconds
 ---@return emberbox.Event[] events Those that it raised
 function fluids.update(liquids, dt) end
 
+---Where every litre is.
 ---@param liquids emberbox.Fluids
 ---@return emberbox.FluidLedger
 function fluids.ledger(liquids) end
 
+---The pull on streams, in m/s2.
 ---@param liquids emberbox.Fluids
 ---@return number
 function fluids.gravity(liquids) end
@@ -396,19 +437,20 @@ function fluids.load(liquids, snapshot) end
 
 ---Replaces the ground. Stains stay where they are.
 ---@param liquids emberbox.Fluids
----@param groundAt number|fun(x:number,z:number):number
+---@param groundAt number|fun(x:number,z:number):number Its height in m. A function is sampled now
 ---@param options? emberbox.GroundOptions
 function fluids.setGround(liquids, groundAt, options) end
 
+---The ground's height in m, as it was sampled.
 ---@param liquids emberbox.Fluids
----@param x number
----@param z number
+---@param x number m
+---@param z number m
 ---@return number height
 function fluids.groundAt(liquids, x, z) end
 
 ---Adds `liquids`, `films`, `itemUses` or `locales`, as a matter file does.
 ---@param liquids emberbox.Fluids
----@param matter table
+---@param matter emberbox.FluidsMatter
 function fluids.define(liquids, matter) end
 
 ---Every liquid that it knows, each with its `id`.
@@ -416,10 +458,12 @@ function fluids.define(liquids, matter) end
 ---@return table[]
 function fluids.liquids(liquids) end
 
+---Every item use that it knows, each with its `id`.
 ---@param liquids emberbox.Fluids
 ---@return emberbox.ItemUseDef[]
 function fluids.itemUses(liquids) end
 
+---Makes a container.
 ---@param liquids emberbox.Fluids
 ---@param spec emberbox.ContainerSpec
 ---@param placement? emberbox.Placement
@@ -439,6 +483,7 @@ function fluids.removeContainer(liquids, id) end
 ---@param velocity? emberbox.Vector By default at rest
 function fluids.setTransform(liquids, id, position, rotation, velocity) end
 
+---Opens a container, so that it can be filled, poured and drunk from.
 ---@param liquids emberbox.Fluids
 ---@param id string
 function fluids.open(liquids, id) end
@@ -448,11 +493,12 @@ function fluids.open(liquids, id) end
 ---@param id string
 function fluids.close(liquids, id) end
 
+---Adds liquid to a container, as far as it has room.
 ---@param liquids emberbox.Fluids
 ---@param id string
 ---@param liquid string
----@param liters number
----@param temperature? number By default the ambient
+---@param liters number Litres
+---@param temperature? number Degrees Celsius; by default the ambient
 ---@return number liters Accepted; 0 when it is closed
 function fluids.fill(liquids, id, liquid, liters, temperature) end
 
@@ -464,15 +510,17 @@ function fluids.fill(liquids, id, liquid, liters, temperature) end
 ---@return number liters That left
 function fluids.pour(liquids, id, dt, into) end
 
+---Takes a mouthful from a container.
 ---@param liquids emberbox.Fluids
 ---@param id string
----@param liters number
+---@param liters number Litres
 ---@return emberbox.Event? drink nil when it is empty or closed
 function fluids.drink(liquids, id, liters) end
 
+---Changes the temperature of what a container holds.
 ---@param liquids emberbox.Fluids
 ---@param id string
----@param deltaC number
+---@param deltaC number Degrees Celsius; negative cools
 function fluids.heat(liquids, id, deltaC) end
 
 ---Makes a hole, which leaks until the level passes it.
@@ -483,6 +531,7 @@ function fluids.heat(liquids, id, deltaC) end
 ---@param diameter number Metres
 function fluids.puncture(liquids, id, point, normal, diameter) end
 
+---Stops a hole.
 ---@param liquids emberbox.Fluids
 ---@param id string
 ---@param hole? integer Its place in `holes`; by default all of them
@@ -497,6 +546,7 @@ function fluids.plug(liquids, id, hole) end
 ---@return emberbox.Vector? direction
 function fluids.toLocal(liquids, id, point, direction) end
 
+---From a container's coordinates to the world's.
 ---@param liquids emberbox.Fluids
 ---@param id string
 ---@param point emberbox.Point
@@ -511,15 +561,18 @@ function fluids.toWorld(liquids, id, point, direction) end
 ---@return emberbox.Container
 function fluids.container(liquids, id) end
 
+---Whether there is a container with that id.
 ---@param liquids emberbox.Fluids
 ---@param id string
 ---@return boolean
 function fluids.hasContainer(liquids, id) end
 
+---A copy of every container's state.
 ---@param liquids emberbox.Fluids
 ---@return emberbox.Container[]
 function fluids.containers(liquids) end
 
+---Makes a flat rectangle that liquid lands on and stains.
 ---@param liquids emberbox.Fluids
 ---@param spec emberbox.SurfaceSpec
 ---@return string id
@@ -538,15 +591,18 @@ function fluids.moveSurface(liquids, id, point, normal, tangent) end
 ---@param id string
 function fluids.removeSurface(liquids, id) end
 
+---Every surface but the ground.
 ---@param liquids emberbox.Fluids
 ---@return emberbox.SurfaceSpec[]
 function fluids.surfaces(liquids) end
 
+---Makes a steady source of liquid.
 ---@param liquids emberbox.Fluids
 ---@param spec emberbox.TapSpec
 ---@return string id
 function fluids.addTap(liquids, spec) end
 
+---Turns a tap on or off.
 ---@param liquids emberbox.Fluids
 ---@param id string
 ---@param on boolean
@@ -561,22 +617,25 @@ function fluids.setTap(liquids, id, on, rate) end
 ---@param speed? number m/s
 function fluids.moveTap(liquids, id, position, direction, speed) end
 
+---Removes a tap.
 ---@param liquids emberbox.Fluids
 ---@param id string
 function fluids.removeTap(liquids, id) end
 
+---Every tap.
 ---@param liquids emberbox.Fluids
 ---@return emberbox.Tap[]
 function fluids.taps(liquids) end
 
+---Every stream in the air.
 ---@param liquids emberbox.Fluids
 ---@return emberbox.Stream[]
 function fluids.streams(liquids) end
 
 ---Where a stream's liquid is `t` seconds after it left.
 ---@param stream emberbox.StreamPath
----@param gravity number
----@param t number
+---@param gravity number m/s2
+---@param t number Seconds
 ---@return emberbox.Point
 function fluids.sampleStream(stream, gravity, t) end
 
@@ -584,7 +643,7 @@ function fluids.sampleStream(stream, gravity, t) end
 ---@param liquids emberbox.Fluids
 ---@param liquid string
 ---@param point emberbox.Point
----@param liters number
+---@param liters number Litres
 ---@param velocity? emberbox.Vector
 ---@param options? emberbox.SplashOptions
 function fluids.splash(liquids, liquid, point, liters, velocity, options) end
@@ -596,6 +655,7 @@ function fluids.splash(liquids, liquid, point, liters, velocity, options) end
 ---@return integer cleared
 function fluids.clearStains(liquids, point, radius) end
 
+---Every stain and mark.
 ---@param liquids emberbox.Fluids
 ---@return emberbox.Stain[]
 function fluids.stains(liquids) end
@@ -625,6 +685,7 @@ function fluids.on(liquids, type, listener) end
 ---@return string
 function fluids.describe(liquids, event) end
 
+---One line about an event, in a locale's words.
 ---@param strings table From `resolveStrings`
 ---@param event table
 ---@return string
@@ -635,6 +696,7 @@ function fluids.describeEvent(strings, event) end
 ---@return table
 function fluids.resolveStrings(locale) end
 
+---Chooses the locale that `describe` speaks.
 ---@param liquids emberbox.Fluids
 ---@param locale string
 function fluids.setLocale(liquids, locale) end
@@ -647,11 +709,13 @@ function fluids.setLocale(liquids, locale) end
 ---@return emberbox.ItemUse
 function fluids.createItemUse(liquids, containerId, use, getHandTransform) end
 
+---Makes a film: a grid of thin liquid over a wall, a walk, a curb and a road.
 ---@param liquids emberbox.Fluids
 ---@param options emberbox.FilmOptions
 ---@return emberbox.Film
 function fluids.createFilm(liquids, options) end
 
+---Every film.
 ---@param liquids emberbox.Fluids
 ---@return emberbox.Film[]
 function fluids.films(liquids) end
@@ -672,8 +736,9 @@ function fluids.createFoldedLayout(layout) end
 ---@return emberbox.FilmLayout
 function fluids.layoutFromSurfaces(options) end
 
+---Plays it on, moving the container and doing what its keys say.
 ---@param use emberbox.ItemUse
----@param dt number
+---@param dt number Seconds
 ---@param hand? emberbox.Pose Where the hand is now, in place of asking its function
 ---@return emberbox.Event[] events Those that it raised
 function ItemUse.update(use, dt, hand) end
@@ -683,6 +748,7 @@ function ItemUse.update(use, dt, hand) end
 ---@return {position: emberbox.Point, rotation: emberbox.Vector} pose The rotation is Euler angles, XYZ
 function ItemUse.pose(use) end
 
+---Ends it where it is.
 ---@param use emberbox.ItemUse
 function ItemUse.cancel(use) end
 
@@ -701,6 +767,7 @@ function Film.update(film, times) end
 ---@param weather emberbox.FilmWeather
 function Film.setWeather(film, weather) end
 
+---Makes it dry faster or slower than the world's clock.
 ---@param film emberbox.Film
 ---@param speed number Seconds of drying for each of `world:step`; 1 at first
 function Film.setDryingSpeed(film, speed) end
@@ -708,14 +775,15 @@ function Film.setDryingSpeed(film, speed) end
 ---Throws a drop.
 ---@param film emberbox.Film
 ---@param position emberbox.Point
----@param velocity emberbox.Vector
----@param radiusMm number Up to 50
+---@param velocity emberbox.Vector m/s
+---@param radiusMm number mm, up to 50
 function Film.launch(film, position, velocity, radiusMm) end
 
+---Puts liquid on one cell.
 ---@param film emberbox.Film
----@param row integer
----@param column integer
----@param mm number Up to 100
+---@param row integer From 0, the top of the wall
+---@param column integer From 0
+---@param mm number The thickness added, in mm, up to 100
 function Film.deposit(film, row, column, mm) end
 
 ---Drags what is wet along a line.
@@ -726,11 +794,13 @@ function Film.deposit(film, row, column, mm) end
 ---@param liters? number What the dragged thing brings
 function Film.smear(film, from, to, width, liters) end
 
+---Feeds a patch of cells steadily.
 ---@param film emberbox.Film
 ---@param source emberbox.FilmSource
 ---@return integer id
 function Film.addSource(film, source) end
 
+---Lets drops fall from a point.
 ---@param film emberbox.Film
 ---@param drip emberbox.FilmDrip
 ---@return integer id
@@ -738,36 +808,42 @@ function Film.addDrip(film, drip) end
 
 ---Stops a source or a drip.
 ---@param film emberbox.Film
----@param source integer
+---@param source integer The id that `addSource` or `addDrip` gave
 ---@return boolean stopped False if it had ended
 function Film.removeSource(film, source) end
 
+---Wipes it clean.
 ---@param film emberbox.Film
 function Film.clear(film) end
 
+---Removes the film. Its handle is then dead.
 ---@param film emberbox.Film
 function Film.remove(film) end
 
+---How thick it lies on a cell.
 ---@param film emberbox.Film
----@param row integer
----@param column integer
+---@param row integer From 0, the top of the wall
+---@param column integer From 0
 ---@return number mm
 function Film.thicknessAt(film, row, column) end
 
+---How far a cell has dried.
 ---@param film emberbox.Film
----@param row integer
----@param column integer
+---@param row integer From 0, the top of the wall
+---@param column integer From 0
 ---@return number dryness From 0, fresh, to 1
 function Film.drynessAt(film, row, column) end
 
+---The litres on one strip.
 ---@param film emberbox.Film
 ---@param strip "wall"|"walk"|"curb"|"road"
 ---@return number
 function Film.litersOn(film, strip) end
 
+---Where a cell is in the world, and the way that it faces.
 ---@param film emberbox.Film
----@param row integer
----@param column integer
+---@param row integer From 0, the top of the wall
+---@param column integer From 0
 ---@return emberbox.Point point
 ---@return emberbox.Vector normal
 function Film.pointAt(film, row, column) end

@@ -10,21 +10,25 @@
 ---@alias emberbox.VolcanoPhase "explosive"|"effusive"|"repose"
 ---@alias emberbox.Blockage "noOutlet"|"insufficientHead"|"searchLimit"|"unsupportedMaterial"|"incompatibleSource"
 
+---@alias emberbox.SandEventType
+---| "sand:exploded" # An explosion carved the grid
+---| "sand:settled" # The wait that `beginSettle` began has ended
+
 ---@class emberbox.World
 ---@field sand emberbox.Sand The grid, once installed
 
 ---@class emberbox.Event
 ---@field x? integer sand:exploded: its cell
 ---@field y? integer sand:exploded
----@field force? number sand:exploded
----@field frames? integer sand:settled: how long it took
+---@field force? number sand:exploded: cells a frame
+---@field frames? integer sand:settled: how many frames it took
 ---@field timedOut? boolean sand:settled: it never came to rest
 
 ---@class emberbox.RadialGravity
----@field centerX? number Needed, under one spelling or the other
----@field centerY? number
----@field centreX? number
----@field centreY? number
+---@field centerX? number Cells from the left. Needed, under one spelling or the other
+---@field centerY? number Cells from the top
+---@field centreX? number The same as `centerX`
+---@field centreY? number The same as `centerY`
 
 ---@class emberbox.CustomGravity
 ---@field gravityAt fun(x: number, y: number): number, number The pull; its length is 1 where gravity is ordinary
@@ -34,46 +38,124 @@
 
 ---A plain table, from `flatGravity`, `radialGravity` or `customGravity`.
 ---@class emberbox.Gravity
----@field kind? "flat"|"radial"|"custom"
+---@field kind? "flat"|"radial"|"custom" Which of those made it
+---@field centerX? number Of radial gravity, in cells
+---@field centerY? number Of radial gravity, in cells
+---@field resolution? integer Cells between the samples of custom gravity
 
 ---@class emberbox.SandSettings
----@field ambientTemperature? number The climate; default 0.1
+---@field ambientTemperature? number The climate, 0 to 1; default 0.1
 ---@field openEdges? emberbox.Edge[] Through which loose matter leaves; default none
 ---@field liquidDispersion? integer Cells that a liquid may run sideways in a frame, up to 30; default 16
 ---@field growthInterval? integer Frames between steps of growth; default 4
 ---@field pressureVisitLimit? integer Cells searched for an outlet; default 2048
----@field fracturePerFrame? integer Default 1
+---@field fracturePerFrame? integer Cells that pressure may break in a frame; default 1
 ---@field velocityDrag? number The share of its velocity that a cell in flight keeps each frame; default 0.92
 ---@field settleStableThreshold? integer Calm frames in a row that count as settled; default 10
----@field settleTimeoutFrames? integer Default 600
+---@field settleTimeoutFrames? integer Frames after which it stops waiting to settle; default 600
 ---@field settleSwapThreshold? integer The most moves in a calm frame; default 5
 
 ---@class emberbox.SandOptions : emberbox.SandSettings
----@field width integer Up to 16384
----@field height integer Up to 16384
+---@field width integer Cells, up to 16384
+---@field height integer Cells, up to 16384
 ---@field gravity? emberbox.Gravity Default flat
----@field enableHeat? boolean
+---@field enableHeat? boolean Cells have temperatures, and so melt, boil and freeze
 ---@field seed? integer Mixed with the world's
 ---@field onExplode? fun(x: integer, y: integer, radius: number, force: number) Outside a scene only
 
+---@class emberbox.PhaseChange
+---@field temperature? number 0 to 1; needed without a base
+---@field becomes? emberbox.Material What it turns into; needed without a base
+
+---@class emberbox.MaterialBlast
+---@field radius? number Cells, up to 64
+---@field force? number Cells a frame; default 3
+
+---@class emberbox.MaterialReaction
+---@field chance? number In each frame that they touch; default 1
+---@field becomes? emberbox.Material What this cell turns into
+---@field otherBecomes? emberbox.Material What the cell that it touches turns into
+
+---Tried every `growthInterval` frames. `on`, `near` and `through` hold ids and tags.
+---@class emberbox.GrowthRule
+---@field kind? "spread"|"tip"|"aggregate" Into empty neighbours, from a moving tip, or in place; needed without a base
+---@field chance? number Of each try; default 1
+---@field on? string[] It must lie on one of these
+---@field near? string[] It must be within `range` of one of these
+---@field through? string[] What a tip can grow through, beside air
+---@field range? integer Cells; default 1
+---@field minTemperature? number With heat on, it waits below this; default 0
+---@field maxTemperature? number With heat on, it waits above this; default 1
+---@field becomes? emberbox.Material What grows; for "spread", by default itself
+---@field trunk? emberbox.Material What a tip leaves behind
+---@field canopy? emberbox.Material What a tip ends in
+---@field energy? integer Cells that a tip grows; default 12
+---@field branchEvery? integer Cells between pairs of branches at right angles
+---@field generations? integer How many times branches may branch
+---@field canopyRadius? integer Cells
+---@field branchChance? number Of a branch at 45 degrees, on each side
+---@field taper? number The share of its energy that a branch gets; default 0.5
+---@field wobble? number How much a tip wanders, 0 to 1; default 0.15
+
+---@alias emberbox.Motion "fixed"|"supported"|"powder"|"liquid"|"gas"|"none"
+
+---@class emberbox.MaterialRecord : emberbox.MatterRecord
+---@field moves? emberbox.Motion Needed without a base. "none" is for `empty` alone
+---@field density? number Below 0 for a gas. The heavier sinks through a liquid or gas; needed without a base
+---@field friction? number The share of frames in which a liquid or gas does not run sideways; default 0.1
+---@field repose? number Degrees at which a pile stands; default 34
+---@field reach? integer Makes a supported solid foliage, which stays only within so many cells of a firmer solid
+---@field color? emberbox.CellColor Default "#999999"
+---@field grain? number How much the colours of its cells vary, 0 to 1; default 0.08
+---@field opacity? number 0 to 1; default 1
+---@field glow? number The light that it gives off, 0 to 1; default 0
+---@field conductivity? number How fast heat passes through it, 0 to 1; default 0.2
+---@field emissivity? number How fast it loses heat to its surroundings, 0 to 1; default 0.1
+---@field temperature? number What it starts at, 0 to 1; by default the ambient
+---@field heatSource? boolean It stays at that temperature
+---@field below? emberbox.PhaseChange What it becomes when it is colder
+---@field above? emberbox.PhaseChange What it becomes when it is hotter
+---@field flammability? number Up to 100, at which a flame beside it lights it in a quarter of frames
+---@field ignitesAt? number Heat alone lights it past this temperature; default 0.6
+---@field ignites? boolean It lights what it touches
+---@field burnsTo? emberbox.Material Default "fire"
+---@field explodes? emberbox.MaterialBlast What it does when it is lit
+---@field debris? emberbox.Material What an explosion throws from a solid
+---@field indestructible? boolean Explosions spare it
+---@field decayChance? number That it goes, in each frame; default 0
+---@field decayYield? number The share that then leaves `decaysTo`; default 1
+---@field decaysTo? emberbox.Material Default "empty"
+---@field escapesAtBoundary? boolean Every edge is open to it
+---@field yieldThickness? integer Cells of depth, up to 31, that a liquid needs to flow
+---@field yieldCurve? [number, number][] With heat on, {temperature, thickness} pairs instead, hottest first
+---@field pressureResistance? number Cells of head that a liquid loses for each cell that it is pushed; default 0.02
+---@field pressureStrength? number Cells of head that break a solid. Without it, none does
+---@field fragmentsAt? number In flight, it turns to `fragmentsTo` below this temperature
+---@field fragmentsTo? emberbox.Material What it turns to then
+---@field tags? string[] Names for groups of materials
+---@field reactions? table<string, emberbox.MaterialReaction> By the id or tag of what it touches
+---@field growth? emberbox.GrowthRule How it grows
+---@field name? string For people
+
+---The shape of a matter file: records by id.
 ---@class emberbox.SandMatter
----@field materials? table<string, table> Records by id; docs/sand-materials.md has the keys
+---@field materials? table<string, emberbox.MaterialRecord> What the cells of the sand grid hold
 
 ---@class emberbox.Brush
 ---@field overwrite? boolean If false, only empty cells are filled
 ---@field only? emberbox.Material Fills only the cells of this material
 ---@field chance? number Of filling each cell; default 1
 ---@field color? emberbox.CellColor Their own colour
----@field temperature? number By default the material's
+---@field temperature? number 0 to 1; by default the material's
 
 ---@class emberbox.Region
 ---@field rows string[] A character a cell. A space that is not in the legend leaves the cell as it is
----@field legend table<string, emberbox.Material>
+---@field legend table<string, emberbox.Material> The material of each character
 
 ---@class emberbox.SandLevelOptions
----@field palette table<emberbox.CellColor, emberbox.Material>
----@field x? number Of the top left corner; default 0
----@field y? number
+---@field palette table<emberbox.CellColor, emberbox.Material> The material of each colour
+---@field x? number Cells from the left to its top left corner; default 0
+---@field y? number Cells from the top; default 0
 ---@field nearest? boolean A colour that the palette lacks takes the nearest entry, and is no error
 ---@field keepColors? boolean Each cell keeps its pixel's colour
 
@@ -81,12 +163,12 @@
 ---@field hits? emberbox.Obstacle[] Default solid and powder
 
 ---@class emberbox.Hit
----@field x number Where the point, or the box's top left corner, stopped
----@field y number
+---@field x number Cells from the left to where the point, or the box's top left corner, stopped
+---@field y number Cells from the top
 ---@field fraction number Of the move that was made
 ---@field normal emberbox.Cell Of the face that was met; zeros if it began inside something
----@field cell emberbox.Cell
----@field material emberbox.Material
+---@field cell emberbox.Cell The one that was met
+---@field material emberbox.Material What is in it
 
 ---@class emberbox.GrowthState
 ---@field energy? integer Cells left to grow, up to 1000; default 12
@@ -95,119 +177,122 @@
 ---@field variant? integer From 0 to 15, for its lean and its crown; by default drawn
 
 ---@class emberbox.Injection
----@field x number
----@field y number
----@field material emberbox.Material
+---@field x number Cells from the left
+---@field y number Cells from the top
+---@field material emberbox.Material An id
 ---@field amount? integer Cells, up to 4096; default 1
 ---@field pressure? number Cells of head; default 100
----@field temperature? number
----@field color? emberbox.CellColor
+---@field temperature? number 0 to 1; by default the material's
+---@field color? emberbox.CellColor Its cells' own colour
 
 ---@class emberbox.InjectionResult
----@field requestId integer
----@field requested integer
----@field accepted integer
----@field blocked integer
+---@field requestId integer What `injectLiquid` gave
+---@field requested integer Cells asked for
+---@field accepted integer Cells that went in
+---@field blocked integer Cells that did not
 ---@field maxCost number The most head that a cell needed
----@field reason? emberbox.Blockage
+---@field reason? emberbox.Blockage Why it was blocked
 
 ---@class emberbox.Fracture
----@field minSealedFrames? integer Default 10
----@field pressureRate? number Of a second pressure, which builds while the source is sealed
----@field maxPressure? number With none, the source breaks things by its own pressure
+---@field minSealedFrames? integer Frames that the source must be sealed before it breaks anything; default 10
+---@field pressureRate? number Cells of head a frame for a second pressure, which builds while the source is sealed
+---@field maxPressure? number Cells of head. With none, the source breaks things by its own pressure
 
 ---@class emberbox.VentAnchor
----@field cx? number
----@field cy? number
+---@field cx? number Cells from the left to the start of a ray
+---@field cy? number Cells from the top
 ---@field angle? number Radians; default up
----@field corridorRadius? number Outlets and fractures keep this near to the ray
+---@field corridorRadius? number Outlets and fractures keep within so many cells of the ray
 
 ---@class emberbox.PressureSource
----@field x number
----@field y number
+---@field x number Cells from the left
+---@field y number Cells from the top
 ---@field material emberbox.Material Any liquid
 ---@field rate? number Cells a frame; default 1
 ---@field pressureRate? number Cells of head gained each frame; default 1
----@field maxPressure? number Default 100
+---@field maxPressure? number Cells of head; default 100
 ---@field maxPending? number Cells that may wait; default 64
----@field maxDischargePerFrame? integer Default 16
----@field temperature? number
+---@field maxDischargePerFrame? integer Cells; default 16
+---@field temperature? number 0 to 1; by default the material's
 ---@field outletVelocityEfficiency? number The share of Torricelli's speed that spare head gives; default 0
 ---@field outletLateralSpread? number The most sideways speed, as a share of that; default 0.25
----@field fracture? emberbox.Fracture
----@field ventAnchor? emberbox.VentAnchor
+---@field fracture? emberbox.Fracture How it breaks what seals it
+---@field ventAnchor? emberbox.VentAnchor Keeps it to one direction
 
 ---@class emberbox.PressureState
----@field pending number
----@field pressure number
----@field fracturePressure number
----@field sealedFrames integer
+---@field pending number Cells that wait to go in
+---@field pressure number Cells of head
+---@field fracturePressure number Cells of head of the second pressure
+---@field sealedFrames integer Frames in a row with no outlet
 ---@field discharged integer Cells so far
----@field reason? emberbox.Blockage
+---@field reason? emberbox.Blockage Why it was last blocked
 
 ---@class emberbox.SandCounters
----@field frameCount integer
+---@field frameCount integer Frames so far
 ---@field escaped integer Cells that have left through an edge
----@field activeChunkCount integer
----@field activeThermalChunkCount integer
----@field activeVelocityCount integer
----@field swapsLastFrame integer
----@field growthEventsLastFrame integer
----@field pressureMovesLastFrame integer
----@field pressureCellsVisitedLastFrame integer
----@field blockedInjectionsLastFrame integer
----@field fracturesLastFrame integer
----@field velocityMovesLastFrame integer
+---@field activeChunkCount integer Chunks that are awake for motion
+---@field activeThermalChunkCount integer Chunks that are awake for heat
+---@field activeVelocityCount integer Cells in flight
+---@field swapsLastFrame integer Moves of cells in the last frame
+---@field growthEventsLastFrame integer Steps of growth in it
+---@field pressureMovesLastFrame integer Moves that pressure made in it
+---@field pressureCellsVisitedLastFrame integer Cells that were searched for an outlet in it
+---@field blockedInjectionsLastFrame integer Injections that were blocked in it
+---@field fracturesLastFrame integer Cells that pressure broke in it
+---@field velocityMovesLastFrame integer Moves of cells in flight in it
 
 ---@class emberbox.VolcanoPhases
 ---@field explosive? integer Frames; default 300
----@field effusive? integer Default 90
----@field coda? integer Default 120
----@field repose? integer Default 150
+---@field effusive? integer Frames; default 90
+---@field coda? integer Frames; default 120
+---@field repose? integer Frames; default 150
 
 ---@class emberbox.VolcanoOptions
----@field radius number Of the planet
----@field angle? number Default -π/2, the top
----@field maxHeight? number Default 20
----@field centerX? number By default that of radial gravity
----@field centerY? number
----@field centreX? number The same
----@field centreY? number
----@field chamberRadius? number By default 8/66 of the radius
----@field chamberDepth? number By default 26/66 of the radius
----@field conduitHalfWidth? number Default 1
----@field phases? emberbox.VolcanoPhases
+---@field radius number Of the planet, in cells
+---@field angle? number Radians round the planet; default -π/2, the top
+---@field maxHeight? number Cells at which the cone is finished; default 20
+---@field centerX? number Cells from the left to the planet's centre; by default that of radial gravity
+---@field centerY? number Cells from the top
+---@field centreX? number The same as `centerX`
+---@field centreY? number The same as `centerY`
+---@field chamberRadius? number Cells; by default 8/66 of the radius
+---@field chamberDepth? number Cells; by default 26/66 of the radius
+---@field conduitHalfWidth? number Cells; default 1
+---@field phases? emberbox.VolcanoPhases How long each part of a cycle lasts
 ---@field fountainRate? number Cells a frame; default 1
----@field fountainPressure? number Default 600
+---@field fountainPressure? number Cells of head; default 600
 ---@field effusion? number Cells a frame; default 1
 ---@field plumeRate? number Cells a frame; default 0.5
 ---@field magma? emberbox.Material Default "lava"
 ---@field plume? emberbox.Material Default "smoke"
 
 ---@class emberbox.VolcanoState
----@field phase emberbox.VolcanoPhase
+---@field phase emberbox.VolcanoPhase The coda counts as explosive
 ---@field cycle integer How many are complete
----@field dormant boolean
+---@field dormant boolean Its cone is finished
 ---@field vigor number From 0 to 1: how hard it is erupting, for glow and shake
----@field edificeHeight number
----@field summitRadius number
----@field ventTopRadius number
----@field ventPosition [number, number]
----@field craterLowPoint [number, number]
+---@field edificeHeight number Cells that the cone stands above the planet's radius
+---@field summitRadius number Cells from the planet's centre to the summit
+---@field ventTopRadius number Cells from the planet's centre to the crater's floor
+---@field ventPosition [number, number] {x, y} in cells
+---@field craterLowPoint [number, number] {x, y} in cells
 
 ---@class emberbox.Sand
 ---@field CHUNK_SIZE integer 32
 local sand = {}
 
+---Makes the world's grid, once. It is then also `world.sand`.
 ---@param world emberbox.World
 ---@param options emberbox.SandOptions
 ---@return emberbox.Sand
 function sand.install(world, options) end
 
+---Its options as they are now.
 ---@param grid emberbox.Sand
 ---@return emberbox.SandOptions
 function sand.options(grid) end
 
+---Its size in cells.
 ---@param grid emberbox.Sand
 ---@return integer width
 ---@return integer height
@@ -218,19 +303,21 @@ function sand.size(grid) end
 ---@param settings emberbox.SandSettings
 function sand.configure(grid, settings) end
 
+---The climate, 0 to 1.
 ---@param grid emberbox.Sand
 ---@return number
 function sand.ambientTemperature(grid) end
 
 ---Turns the climate dial.
 ---@param grid emberbox.Sand
----@param temperature number
+---@param temperature number 0 to 1
 function sand.setAmbientTemperature(grid, temperature) end
 
 ---One frame, without the volcanoes. `world:step` takes one with them.
 ---@param grid emberbox.Sand
 function sand.update(grid) end
 
+---Sixteen hex digits, for the grid alone.
 ---@param grid emberbox.Sand
 ---@return string
 function sand.fingerprint(grid) end
@@ -240,10 +327,12 @@ function sand.fingerprint(grid) end
 ---@return number
 function sand.random(grid) end
 
+---How much work it has done.
 ---@param grid emberbox.Sand
 ---@return emberbox.SandCounters
 function sand.counters(grid) end
 
+---Frames so far.
 ---@param grid emberbox.Sand
 ---@return integer
 function sand.frameCount(grid) end
@@ -253,9 +342,11 @@ function sand.frameCount(grid) end
 ---@return integer
 function sand.bytes(grid) end
 
+---Gravity that pulls straight down.
 ---@return emberbox.Gravity
 function sand.flatGravity() end
 
+---Gravity that pulls toward a point, as on a planet.
 ---@param options emberbox.RadialGravity
 ---@return emberbox.Gravity
 function sand.radialGravity(options) end
@@ -265,37 +356,39 @@ function sand.radialGravity(options) end
 ---@return emberbox.Gravity
 function sand.customGravity(options) end
 
+---Replaces its gravity.
 ---@param grid emberbox.Sand
 ---@param gravity emberbox.Gravity
 function sand.setGravity(grid, gravity) end
 
+---The pull at a point; its length is 1 where gravity is ordinary.
 ---@param grid emberbox.Sand
----@param x number
----@param y number
+---@param x number Cells from the left
+---@param y number Cells from the top
 ---@return number x
 ---@return number y
 function sand.gravityAt(grid, x, y) end
 
 ---How high a point is, in cells.
 ---@param grid emberbox.Sand
----@param x number
----@param y number
+---@param x number Cells from the left
+---@param y number Cells from the top
 ---@return number
 function sand.potentialAt(grid, x, y) end
 
 ---The step to the neighbour that lies so many eighths of a turn clockwise from up.
 ---@param grid emberbox.Sand
----@param x number
----@param y number
----@param octant integer
+---@param x number Cells from the left
+---@param y number Cells from the top
+---@param octant integer Eighths of a turn
 ---@return integer x
 ---@return integer y
 function sand.octantOffset(grid, x, y, octant) end
 
 ---All eight such steps: `up`, `upRight`, `right`, `downRight` and so on.
 ---@param grid emberbox.Sand
----@param x number
----@param y number
+---@param x number Cells from the left
+---@param y number Cells from the top
 ---@return table<string, emberbox.Cell>
 function sand.neighborFrame(grid, x, y) end
 
@@ -324,12 +417,12 @@ function sand.isTerrainSolid(grid, material) end
 ---How thick a liquid must lie to flow; 0 if it always does.
 ---@param grid emberbox.Sand
 ---@param material emberbox.Material
----@param temperature number
+---@param temperature number 0 to 1
 ---@return integer
 function sand.yieldThicknessAt(grid, material, temperature) end
 
 ---The same for the built-in lava.
----@param temperature number
+---@param temperature number 0 to 1
 ---@return integer
 function sand.stiffnessForTemp(temperature) end
 
@@ -345,108 +438,112 @@ function sand.onMaterial(grid, material, callback) end
 ---@return function
 function sand.onExplode(grid, listener) end
 
+---Overwrites one cell.
 ---@param grid emberbox.Sand
----@param x number
----@param y number
+---@param x number Cells from the left
+---@param y number Cells from the top
 ---@param material emberbox.Material
 function sand.setMaterial(grid, x, y, material) end
 
+---What is in a cell.
 ---@param grid emberbox.Sand
----@param x number
----@param y number
+---@param x number Cells from the left
+---@param y number Cells from the top
 ---@return emberbox.Material
 function sand.getMaterial(grid, x, y) end
 
 ---Exchanges two cells, with their heat, colour, flight and growth.
 ---@param grid emberbox.Sand
----@param x1 number
----@param y1 number
----@param x2 number
----@param y2 number
+---@param x1 number Cells from the left
+---@param y1 number Cells from the top
+---@param x2 number Cells from the left
+---@param y2 number Cells from the top
 function sand.swap(grid, x1, y1, x2, y2) end
 
 ---Needs `enableHeat`.
 ---@param grid emberbox.Sand
----@param x number
----@param y number
----@param temperature number
----@param width? number Default 1
----@param height? number Default 1
+---@param x number Cells from the left
+---@param y number Cells from the top
+---@param temperature number 0 to 1
+---@param width? number Cells; default 1
+---@param height? number Cells; default 1
 function sand.setHeat(grid, x, y, temperature, width, height) end
 
 ---An empty cell is at the ambient temperature.
 ---@param grid emberbox.Sand
----@param x number
----@param y number
+---@param x number Cells from the left
+---@param y number Cells from the top
 ---@return number
 function sand.getHeat(grid, x, y) end
 
 ---Gives cells a colour that travels with them. Nil gives them back their material's.
 ---@param grid emberbox.Sand
----@param x number
----@param y number
+---@param x number Cells from the left
+---@param y number Cells from the top
 ---@param color? emberbox.CellColor
----@param width? number Default 1
----@param height? number Default 1
+---@param width? number Cells; default 1
+---@param height? number Cells; default 1
 function sand.setColor(grid, x, y, color, width, height) end
 
+---A cell's colour, and whether that is its own and not its material's.
 ---@param grid emberbox.Sand
----@param x number
----@param y number
+---@param x number Cells from the left
+---@param y number Cells from the top
 ---@return emberbox.CellColor
 ---@return boolean own
 function sand.getColor(grid, x, y) end
 
 ---Overrides the yield thickness of cells, up to 31. 0 ends that.
 ---@param grid emberbox.Sand
----@param x number
----@param y number
----@param stiffness integer
----@param width? number Default 1
----@param height? number Default 1
+---@param x number Cells from the left
+---@param y number Cells from the top
+---@param stiffness integer Cells of depth that they need to flow
+---@param width? number Cells; default 1
+---@param height? number Cells; default 1
 function sand.setStiffness(grid, x, y, stiffness, width, height) end
 
+---A cell's own yield thickness, in cells; 0 if it has none.
 ---@param grid emberbox.Sand
----@param x number
----@param y number
+---@param x number Cells from the left
+---@param y number Cells from the top
 ---@return integer
 function sand.getStiffness(grid, x, y) end
 
 ---Whether it holds a powder or a solid.
 ---@param grid emberbox.Sand
----@param x number
----@param y number
+---@param x number Cells from the left
+---@param y number Cells from the top
 ---@return boolean
 function sand.isSolid(grid, x, y) end
 
 ---Whether it holds a solid that stands.
 ---@param grid emberbox.Sand
----@param x number
----@param y number
+---@param x number Cells from the left
+---@param y number Cells from the top
 ---@return boolean
 function sand.isStructural(grid, x, y) end
 
 ---Whether it is structural, and either fixed or joined to something that bears it.
 ---@param grid emberbox.Sand
----@param x number
----@param y number
+---@param x number Cells from the left
+---@param y number Cells from the top
 ---@return boolean
 function sand.isAnchored(grid, x, y) end
 
 ---Whether what is in the first cell could push into the second.
 ---@param grid emberbox.Sand
----@param x number
----@param y number
----@param toX number
----@param toY number
+---@param x number Cells from the left
+---@param y number Cells from the top
+---@param toX number Cells from the left
+---@param toY number Cells from the top
 ---@return boolean
 function sand.canDisplace(grid, x, y, toX, toY) end
 
 ---The cells of the same material in an unbroken line through this one along gravity.
 ---@param grid emberbox.Sand
----@param x number
----@param y number
----@param cap? number
+---@param x number Cells from the left
+---@param y number Cells from the top
+---@param cap? number The most cells to count
 ---@return integer
 function sand.flowThickness(grid, x, y, cap) end
 
@@ -456,55 +553,56 @@ function sand.clear(grid) end
 
 ---Overwrites, unless the brush says not to.
 ---@param grid emberbox.Sand
----@param x number
----@param y number
----@param width number
----@param height number
+---@param x number Cells from the left
+---@param y number Cells from the top
+---@param width number Cells
+---@param height number Cells
 ---@param material emberbox.Material
 ---@param brush? emberbox.Brush
 function sand.fillRect(grid, x, y, width, height, material, brush) end
 
 ---Overwrites, unless the brush says not to.
 ---@param grid emberbox.Sand
----@param points [number, number][]
+---@param points [number, number][] Its corners, {x, y} in cells
 ---@param material emberbox.Material
 ---@param brush? emberbox.Brush
 function sand.fillPolygon(grid, points, material, brush) end
 
 ---Fills only empty cells, unless the brush says otherwise.
 ---@param grid emberbox.Sand
----@param x number
----@param y number
----@param radius number
+---@param x number Cells from the left
+---@param y number Cells from the top
+---@param radius number Cells
 ---@param material emberbox.Material
 ---@param brush? emberbox.Brush
 function sand.stampDisc(grid, x, y, radius, material, brush) end
 
 ---The same for a line with round ends.
 ---@param grid emberbox.Sand
----@param x1 number
----@param y1 number
----@param x2 number
----@param y2 number
----@param radius number
+---@param x1 number Cells from the left
+---@param y1 number Cells from the top
+---@param x2 number Cells from the left
+---@param y2 number Cells from the top
+---@param radius number Cells
 ---@param material emberbox.Material
 ---@param brush? emberbox.Brush
 function sand.stampLine(grid, x1, y1, x2, y2, radius, material, brush) end
 
 ---Replaces the cells of one material that are joined by their sides to this one.
 ---@param grid emberbox.Sand
----@param x number
----@param y number
+---@param x number Cells from the left
+---@param y number Cells from the top
 ---@param material emberbox.Material
 ---@return integer filled
 function sand.floodFill(grid, x, y, material) end
 
+---How many cells hold a material.
 ---@param grid emberbox.Sand
 ---@param material emberbox.Material
 ---@param x? number With the next three, an area; by default the whole grid
----@param y? number
----@param width? number
----@param height? number
+---@param y? number Cells from the top
+---@param width? number Cells
+---@param height? number Cells
 ---@return integer
 function sand.count(grid, material, x, y, width, height) end
 
@@ -512,23 +610,25 @@ function sand.count(grid, material, x, y, width, height) end
 ---@param grid emberbox.Sand
 ---@param material emberbox.Material
 ---@param x? number With the next three, an area; by default the whole grid
----@param y? number
----@param width? number
----@param height? number
+---@param y? number Cells from the top
+---@param width? number Cells
+---@param height? number Cells
 ---@return emberbox.Cell[]
 function sand.find(grid, material, x, y, width, height) end
 
+---An area's materials, as text.
 ---@param grid emberbox.Sand
----@param x number
----@param y number
----@param width number
----@param height number
+---@param x number Cells from the left
+---@param y number Cells from the top
+---@param width number Cells
+---@param height number Cells
 ---@return emberbox.Region
 function sand.readRegion(grid, x, y, width, height) end
 
+---Stamps what `readRegion` gave, with its top left corner at a cell.
 ---@param grid emberbox.Sand
----@param x number
----@param y number
+---@param x number Cells from the left
+---@param y number Cells from the top
 ---@param region emberbox.Region
 function sand.writeRegion(grid, x, y, region) end
 
@@ -550,52 +650,54 @@ function sand.endBulk(grid) end
 
 ---What a point meets as it moves by dx and dy, or nil.
 ---@param grid emberbox.Sand
----@param x number
----@param y number
----@param dx number
----@param dy number
+---@param x number Cells from the left
+---@param y number Cells from the top
+---@param dx number Cells to the right
+---@param dy number Cells down
 ---@param options? emberbox.CastOptions
 ---@return emberbox.Hit?
 function sand.raycast(grid, x, y, dx, dy, options) end
 
 ---The same for a box, from its top left corner.
 ---@param grid emberbox.Sand
----@param x number
----@param y number
----@param width number
----@param height number
----@param dx number
----@param dy number
+---@param x number Cells from the left
+---@param y number Cells from the top
+---@param width number Cells
+---@param height number Cells
+---@param dx number Cells to the right
+---@param dy number Cells down
 ---@param options? emberbox.CastOptions
 ---@return emberbox.Hit?
 function sand.sweepBox(grid, x, y, width, height, dx, dy, options) end
 
 ---The unit vector away from the solids and powders near a cell: the slope of the ground, for a bounce.
 ---@param grid emberbox.Sand
----@param x number
----@param y number
----@param radius? integer Default 4
+---@param x number Cells from the left
+---@param y number Cells from the top
+---@param radius? integer Cells; default 4
 ---@return number x
 ---@return number y
 function sand.surfaceNormal(grid, x, y, radius) end
 
 ---Has the cell and those near it looked at in the next frame.
 ---@param grid emberbox.Sand
----@param x number
----@param y number
+---@param x number Cells from the left
+---@param y number Cells from the top
 function sand.wakeChunk(grid, x, y) end
 
 ---The same call.
 ---@param grid emberbox.Sand
----@param x number
----@param y number
+---@param x number Cells from the left
+---@param y number Cells from the top
 function sand.wakeThermalChunk(grid, x, y) end
 
+---Has `consumeRenderDirtyChunks` give the cell's chunk.
 ---@param grid emberbox.Sand
----@param x number
----@param y number
+---@param x number Cells from the left
+---@param y number Cells from the top
 function sand.markRenderDirty(grid, x, y) end
 
+---Has `consumeRenderDirtyChunks` give every chunk.
 ---@param grid emberbox.Sand
 function sand.markAllDirty(grid) end
 
@@ -606,54 +708,55 @@ function sand.consumeRenderDirtyChunks(grid) end
 
 ---Throws a cell, in cells a frame, up to 32. An empty or fixed one stays.
 ---@param grid emberbox.Sand
----@param x number
----@param y number
----@param vx number
----@param vy number
+---@param x number Cells from the left
+---@param y number Cells from the top
+---@param vx number Cells a frame, to the right
+---@param vy number Cells a frame, down
 function sand.setVelocity(grid, x, y, vx, vy) end
 
 ---Adds to its velocity.
 ---@param grid emberbox.Sand
----@param x number
----@param y number
----@param vx number
----@param vy number
+---@param x number Cells from the left
+---@param y number Cells from the top
+---@param vx number Cells a frame, to the right
+---@param vy number Cells a frame, down
 function sand.applyImpulse(grid, x, y, vx, vy) end
 
 ---Zeros unless it is in flight.
 ---@param grid emberbox.Sand
----@param x number
----@param y number
+---@param x number Cells from the left
+---@param y number Cells from the top
 ---@return number vx
 ---@return number vy
 function sand.getVelocity(grid, x, y) end
 
 ---Carves a disc, throws what was in it, and leaves fire and smoke.
 ---@param grid emberbox.Sand
----@param x number
----@param y number
----@param radius number
+---@param x number Cells from the left
+---@param y number Cells from the top
+---@param radius number Cells
 ---@param force? number Cells a frame; default 5
 function sand.explode(grid, x, y, radius, force) end
 
 ---Sets a cell. If the material grows by its tip, the tip starts from `growth`.
 ---@param grid emberbox.Sand
----@param x number
----@param y number
+---@param x number Cells from the left
+---@param y number Cells from the top
 ---@param material emberbox.Material
 ---@param growth? emberbox.GrowthState
 function sand.plant(grid, x, y, material, growth) end
 
 ---Nil unless the cell is a growing tip.
 ---@param grid emberbox.Sand
----@param x number
----@param y number
+---@param x number Cells from the left
+---@param y number Cells from the top
 ---@return emberbox.GrowthState?
 function sand.getGrowthState(grid, x, y) end
 
+---Changes how a growing tip goes on.
 ---@param grid emberbox.Sand
----@param x number
----@param y number
+---@param x number Cells from the left
+---@param y number Cells from the top
 ---@param growth emberbox.GrowthState
 function sand.setGrowthState(grid, x, y, growth) end
 
@@ -668,6 +771,7 @@ function sand.injectLiquid(grid, injection) end
 ---@return emberbox.InjectionResult[]
 function sand.consumeInjectionResults(grid) end
 
+---Makes a source that pushes liquid in, frame after frame.
 ---@param grid emberbox.Sand
 ---@param source emberbox.PressureSource
 ---@return integer id
@@ -675,17 +779,19 @@ function sand.addPressureSource(grid, source) end
 
 ---Replaces its record. It keeps its pressure.
 ---@param grid emberbox.Sand
----@param id integer
+---@param id integer What `addPressureSource` gave
 ---@param source emberbox.PressureSource
 function sand.setPressureSource(grid, id, source) end
 
+---Stops a source.
 ---@param grid emberbox.Sand
----@param id integer
+---@param id integer What `addPressureSource` gave
 ---@return boolean found
 function sand.removePressureSource(grid, id) end
 
+---How a source stands; nil if there is none.
 ---@param grid emberbox.Sand
----@param id integer
+---@param id integer What `addPressureSource` gave
 ---@return emberbox.PressureState?
 function sand.getPressureSourceState(grid, id) end
 
@@ -693,18 +799,22 @@ function sand.getPressureSourceState(grid, id) end
 ---@param grid emberbox.Sand
 function sand.beginSettle(grid) end
 
+---Whether the wait that `beginSettle` began has ended.
 ---@param grid emberbox.Sand
 ---@return boolean
 function sand.isSettled(grid) end
 
+---Whether that wait is under way.
 ---@param grid emberbox.Sand
 ---@return boolean
 function sand.isSettling(grid) end
 
+---Whether it ended at `settleTimeoutFrames`, with the grid not yet calm.
 ---@param grid emberbox.Sand
 ---@return boolean
 function sand.settleTimedOut(grid) end
 
+---The frames that it has lasted.
 ---@param grid emberbox.Sand
 ---@return integer
 function sand.settleFrameCount(grid) end
@@ -723,7 +833,7 @@ function sand.stampVolcano(grid, options) end
 
 ---It stops for good. What it built stays.
 ---@param grid emberbox.Sand
----@param volcano integer
+---@param volcano integer The id that `stampVolcano` gave
 function sand.removeVolcano(grid, volcano) end
 
 ---`stepVolcanoPre`, `update` and `stepVolcanoPost`.
@@ -740,84 +850,90 @@ function sand.stepVolcanoPost(grid) end
 
 ---Blows the vent open, and begins a cycle.
 ---@param grid emberbox.Sand
----@param volcano integer
----@param radius? number Default 6
----@param force? number Default 4
+---@param volcano integer The id that `stampVolcano` gave
+---@param radius? number Cells; default 6
+---@param force? number Cells a frame; default 4
 function sand.erupt(grid, volcano, radius, force) end
 
 ---Melts and heats the chamber.
 ---@param grid emberbox.Sand
----@param volcano integer
+---@param volcano integer The id that `stampVolcano` gave
 function sand.rechargeReservoir(grid, volcano) end
 
 ---Opens the way from the chamber to the crater's floor.
 ---@param grid emberbox.Sand
----@param volcano integer
+---@param volcano integer The id that `stampVolcano` gave
 function sand.remeltConduit(grid, volcano) end
 
 ---Melts ash in the crater that has magma on three sides.
 ---@param grid emberbox.Sand
----@param volcano integer
+---@param volcano integer The id that `stampVolcano` gave
 function sand.assimilateTephra(grid, volcano) end
 
+---Puts a frame's worth of plume over the vent.
 ---@param grid emberbox.Sand
----@param volcano integer
+---@param volcano integer The id that `stampVolcano` gave
 function sand.emitPlume(grid, volcano) end
 
 ---Fixes the stiffness of each cell of magma at that of its present temperature.
 ---@param grid emberbox.Sand
----@param volcano integer
+---@param volcano integer The id that `stampVolcano` gave
 function sand.syncFromHeat(grid, volcano) end
 
+---Its phase and its shape.
 ---@param grid emberbox.Sand
----@param volcano integer
+---@param volcano integer The id that `stampVolcano` gave
 ---@return emberbox.VolcanoState
 function sand.volcanoState(grid, volcano) end
 
+---Where it is in its cycle.
 ---@param grid emberbox.Sand
----@param volcano integer
+---@param volcano integer The id that `stampVolcano` gave
 ---@return emberbox.VolcanoPhase
 function sand.volcanoPhase(grid, volcano) end
 
 ---Whether its cone is finished.
 ---@param grid emberbox.Sand
----@param volcano integer
+---@param volcano integer The id that `stampVolcano` gave
 ---@return boolean
 function sand.isDormant(grid, volcano) end
 
 ---Of the cone, above the planet's radius.
 ---@param grid emberbox.Sand
----@param volcano integer
+---@param volcano integer The id that `stampVolcano` gave
 ---@return number
 function sand.edificeHeight(grid, volcano) end
 
+---Cells from the planet's centre to the summit.
 ---@param grid emberbox.Sand
----@param volcano integer
+---@param volcano integer The id that `stampVolcano` gave
 ---@return number
 function sand.summitRadius(grid, volcano) end
 
 ---Of the crater's floor.
 ---@param grid emberbox.Sand
----@param volcano integer
+---@param volcano integer The id that `stampVolcano` gave
 ---@return number
 function sand.ventTopRadius(grid, volcano) end
 
+---Where the vent is, in cells.
 ---@param grid emberbox.Sand
----@param volcano integer
+---@param volcano integer The id that `stampVolcano` gave
 ---@return number x
 ---@return number y
 function sand.ventPosition(grid, volcano) end
 
+---The lowest point of the crater, in cells.
 ---@param grid emberbox.Sand
----@param volcano integer
+---@param volcano integer The id that `stampVolcano` gave
 ---@return number x
 ---@return number y
 function sand.craterLowPoint(grid, volcano) end
 
 ---How far from the centre the ground ends on a bearing.
 ---@param grid emberbox.Sand
----@param volcano integer
----@param angle number
+---@param volcano integer The id that `stampVolcano` gave
+---@param angle number Radians
 ---@return number
 function sand.surfaceRadiusAt(grid, volcano, angle) end
 

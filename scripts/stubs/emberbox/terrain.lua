@@ -1,5 +1,5 @@
 ---@meta emberbox.terrain
--- What an editor knows of `emberbox.terrain`. docs/terrain.md has the model.
+-- Ground to dig, heap and tunnel, in SI units with angles in degrees. docs/terrain.md has the model.
 
 ---@alias emberbox.TerrainEventType
 ---| "terrain:slump" # Ground fell
@@ -28,13 +28,13 @@
 ---@field hardness? number J/m3 to dig it
 ---@field bulking? number Loose m3 that one m3 in place becomes
 ---@field bearing? number Pa that it carries without yielding
----@field stiffness? number Pa more for each metre sunk
----@field damping? number Pa more for each m/s of sinking
+---@field stiffness? number Pa/m: what it carries more for each metre sunk
+---@field damping? number Pa s/m: what it carries more for each m/s of sinking
 ---@field color? string "#RRGGBB"
 ---@field cover? string The colour of its surface until that is disturbed, such as grass
 
 ---@class emberbox.StratumOptions
----@field soil string|emberbox.Soil
+---@field soil string|emberbox.Soil An id or a record
 ---@field thickness number Metres
 
 ---Relief, with a sample for each column in rows along x. Give one of `file`, `bytes` and `heights`.
@@ -53,26 +53,26 @@
 ---@field nx? integer Columns along x; default 81, or a landscape's
 ---@field nz? integer Columns along z
 ---@field cell? number Metres between columns; default 0.1
----@field origin? [number, number] {x, z} of the first column's centre
+---@field origin? [number, number] {x, z} in m of the first column's centre
 ---@field soils? table<string, emberbox.Soil> Added to the built-in ones
 ---@field waterTable? emberbox.WaterTable The height of the ground water. A function is sampled now
 ---@field resolution? number Metres between those samples; by default a cell, or 1/128 of the longer side
 ---@field moisture? number Of all the ground, from 0, dry, through 0.5, damp, to 1, saturated
----@field floodSeconds? number That a pit under the water table takes to fill; 10 by default
+---@field floodSeconds? number Seconds that a pit under the water table takes to fill; default 10
 ---@field slumpSpeed? number m/s at which failing ground drops; by default math.huge, which is at once
 ---@field sinkage? boolean false makes all the ground hard
 ---@field collide? "tunnels"|"all" See `collide`
----@field landscape? emberbox.Landscape
+---@field landscape? emberbox.Landscape Relief, from a heightmap
 
 ---The columns whose centres are in a box, or in a circle.
 ---@class emberbox.Footprint
----@field box? [number, number, number, number] {x0, z0, x1, z1}
----@field centre? [number, number] {x, z}
----@field center? [number, number] The same
----@field radius? number
+---@field box? [number, number, number, number] {x0, z0, x1, z1} in m
+---@field centre? [number, number] {x, z} in m
+---@field center? [number, number] The same as `centre`, in m
+---@field radius? number m
 
 ---@class emberbox.Portion
----@field soil string
+---@field soil string An id
 ---@field volume number Loose m3
 
 ---@class emberbox.Tool
@@ -80,54 +80,72 @@
 ---@field reach? number J/m3: the hardest soil that it breaks; by default math.huge
 
 ---@class emberbox.DigOptions
----@field footprint emberbox.Footprint
+---@field footprint emberbox.Footprint The columns to work on
 ---@field depth number Metres below each column's own surface
----@field floor? number A height below which it does not dig
+---@field floor? number A height in m below which it does not dig
 ---@field bowl? boolean The depth falls off to nothing at the footprint's edge
----@field tool? emberbox.Tool
+---@field tool? emberbox.Tool By default one with no limits
 ---@field dt? number Seconds of work; default 1
 
 ---@class emberbox.ScatterOptions
----@field at [number, number] {x, z}
----@field spoil emberbox.Portion[]
----@field inner? number The ring's radii, in metres
----@field outer number
+---@field at [number, number] {x, z} in m
+---@field spoil emberbox.Portion[] What to lay
+---@field inner? number The ring's inner radius, in m; default 0
+---@field outer number Its outer radius, in m
 
 ---@class emberbox.FillOptions
----@field footprint emberbox.Footprint
----@field soil string
----@field height number The y to raise the ground to
+---@field footprint emberbox.Footprint The columns to work on
+---@field soil string An id
+---@field height number The y to raise the ground to, in m
 ---@field loose? boolean As heap, and not as ground in place
 
 ---@class emberbox.LevelOptions
----@field footprint emberbox.Footprint
----@field height number The y to cut and fill to
+---@field footprint emberbox.Footprint The columns to work on
+---@field height number The y to cut and fill to, in m
 ---@field soil? string To fill with; by default each column's top soil
 
+---For the command "terrain.dump".
+---@class emberbox.DumpArguments
+---@field at [number, number] {x, z} in m
+---@field spoil emberbox.Portion[] What to pour
+
+---For the command "terrain.compact".
+---@class emberbox.CompactArguments
+---@field footprint emberbox.Footprint The columns to work on
+
+---For the command "terrain.wet".
+---@class emberbox.WetArguments: emberbox.CompactArguments
+---@field moisture number From 0, dry, through 0.5, damp, to 1, saturated
+
+---For the command "terrain.at".
+---@class emberbox.ColumnArguments
+---@field x number m
+---@field z number m
+
 ---@class emberbox.TunnelOptions
----@field from emberbox.Point
----@field to emberbox.Point
----@field radius number
----@field lined? boolean
+---@field from emberbox.Point One end of its axis
+---@field to emberbox.Point The other
+---@field radius number m
+---@field lined? boolean A lining holds it up, whatever the soil
 
 ---@class emberbox.Tunnel: emberbox.TunnelOptions
----@field id integer
+---@field id integer Its number for `collapse`
 
 ---All zeros when the walls stood, or when `slumpSpeed` leaves the slump to the steps that follow.
 ---@class emberbox.Slump
 ---@field volume number m3 that fell
----@field passes integer
----@field columns integer
+---@field passes integer Rounds that it took to settle
+---@field columns integer How many moved
 
 ---@class emberbox.Edit
----@field slump emberbox.Slump
+---@field slump emberbox.Slump What fell because of it
 
 ---@class emberbox.Addition: emberbox.Edit
 ---@field added number m3
 
 ---@class emberbox.Removal: emberbox.Edit
 ---@field removed number m3, as it lay
----@field spoil emberbox.Portion[]
+---@field spoil emberbox.Portion[] What came out, for `dump`
 ---@field flooded number m3 of water that would fill the edited ground to the table
 
 ---@class emberbox.Dug: emberbox.Removal
@@ -141,28 +159,28 @@
 ---@field vanished number m3
 
 ---@class emberbox.Bored: emberbox.Removal
----@field stable boolean
+---@field stable boolean It stands, and has not caved in
 ---@field subsided number m3 that the surface lost
 ---@field id? integer If it stands
 
 ---@class emberbox.Column
----@field height number
+---@field height number m, of its surface
 ---@field soil? string On top; nil on bare bedrock
----@field loose boolean
+---@field loose boolean Its top soil is heap, and not ground in place
 ---@field moisture number 1 under the water table
 ---@field water number Metres of water over it once it has filled to the table
 
 ---@class emberbox.Stratum
----@field soil string
----@field thickness number
----@field loose boolean
+---@field soil string An id
+---@field thickness number m
+---@field loose boolean It is heap, and not ground in place
 
 ---@class emberbox.GroundHit: emberbox.RayHit
 ---@field soil? string nil for bedrock
 
 ---@class emberbox.TileMesh
----@field positions emberbox.Point[]
----@field normals emberbox.Vector[]
+---@field positions emberbox.Point[] Of its vertices
+---@field normals emberbox.Vector[] One for each vertex
 ---@field soils string[] "" for bedrock
 ---@field indices integer[] Three for a triangle, from 1, counter-clockwise from above
 
@@ -172,13 +190,17 @@
 
 ---In m3 as the soil would lie in place, so `held` is `added` less `left`.
 ---@class emberbox.TerrainLedger
----@field held number
+---@field held number In the terrain now
 ---@field added number With the first ground
----@field left number
+---@field left number Taken out so far
 ---@field bulk number What it really fills, with the air in its heaps
 
+---A soil in a matter file.
+---@class emberbox.SoilRecord: emberbox.Soil, emberbox.MatterRecord
+
+---The shape of a matter file: records by id.
 ---@class emberbox.SoilMatter
----@field soils? table<string, emberbox.Soil>
+---@field soils? table<string, emberbox.SoilRecord> What the terrain is made of
 
 ---Ground as columns of strata.
 ---@class emberbox.Terrain
@@ -202,7 +224,7 @@ function terrain.criticalHeight(soil, moisture) end
 ---How high a sloped face stands.
 ---@param soil string|emberbox.Soil
 ---@param slopeDeg number From 0 to 90
----@param moisture? number
+---@param moisture? number From 0, dry and the default, to 1, saturated
 ---@return number metres math.huge where any height stands
 ---@overload fun(ground: emberbox.Terrain, soil: string|emberbox.Soil, slopeDeg: number, moisture?: number): number
 function terrain.culmannHeight(soil, slopeDeg, moisture) end
@@ -210,11 +232,12 @@ function terrain.culmannHeight(soil, slopeDeg, moisture) end
 ---How deep a load comes to rest.
 ---@param soil string|emberbox.Soil
 ---@param pressure number Pa
----@param moisture? number
+---@param moisture? number From 0, dry and the default, to 1, saturated
 ---@return number metres
 ---@overload fun(ground: emberbox.Terrain, soil: string|emberbox.Soil, pressure: number, moisture?: number): number
 function terrain.sinkageDepth(soil, pressure, moisture) end
 
+---Every soil that it knows, by id.
 ---@param ground emberbox.Terrain
 ---@return table<string, emberbox.Soil>
 function terrain.soils(ground) end
@@ -281,7 +304,7 @@ function terrain.tunnel(ground, options) end
 
 ---Caves in a standing tunnel.
 ---@param ground emberbox.Terrain
----@param id integer
+---@param id integer From `tunnel` or `tunnels`
 ---@return number subsided m3
 function terrain.collapse(ground, id) end
 
@@ -303,50 +326,52 @@ function terrain.collide(ground, mode) end
 
 ---The column nearest to a point.
 ---@param ground emberbox.Terrain
----@param x number
----@param z number
+---@param x number m
+---@param z number m
 ---@return emberbox.Column
 function terrain.at(ground, x, z) end
 
 ---That column's strata, bottom first.
 ---@param ground emberbox.Terrain
----@param x number
----@param z number
+---@param x number m
+---@param z number m
 ---@return emberbox.Stratum[]
 function terrain.strata(ground, x, z) end
 
 ---The surface that bodies and rays meet, which runs smoothly between the columns.
 ---@param ground emberbox.Terrain
----@param x number
----@param z number
+---@param x number m
+---@param z number m
 ---@return number height
 ---@return emberbox.Vector normal
 function terrain.surface(ground, x, z) end
 
+---Whether a point is in the ground, and not in a tunnel.
 ---@param ground emberbox.Terrain
----@param x number
----@param y number
----@param z number
+---@param x number m
+---@param y number m, up
+---@param z number m
 ---@return boolean
 function terrain.solidAt(ground, x, y, z) end
 
 ---How deep a vertical cut beside that column could go, judged through its strata, its moisture and the water table.
 ---@param ground emberbox.Terrain
----@param x number
----@param z number
+---@param x number m
+---@param z number m
 ---@return number metres math.huge if it would stand down to bedrock
 function terrain.criticalDepth(ground, x, z) end
 
+---The height of the ground water, in m.
 ---@param ground emberbox.Terrain
----@param x number
----@param z number
+---@param x number m
+---@param z number m
 ---@return number? height nil with no water table
 function terrain.waterTable(ground, x, z) end
 
 ---The height of the water that stands there now. In a pit that is filling it is below the table.
 ---@param ground emberbox.Terrain
----@param x number
----@param z number
+---@param x number m
+---@param z number m
 ---@return number? height nil where no water stands
 function terrain.waterLevel(ground, x, z) end
 
@@ -392,10 +417,12 @@ function terrain.exportHeights(ground, options) end
 ---@return table options `slumpSpeed` may be math.huge
 function terrain.options(ground) end
 
+---What is held, was added and has left.
 ---@param ground emberbox.Terrain
 ---@return emberbox.TerrainLedger
 function terrain.ledger(ground) end
 
+---A fingerprint of the terrain alone.
 ---@param ground emberbox.Terrain
 ---@return string hex Sixteen digits
 function terrain.fingerprint(ground) end
