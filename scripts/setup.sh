@@ -61,6 +61,7 @@ find_missing() {
             program script bsdutils
             program parallel parallel
             library check check
+            /usr/bin/python3 -c "import jsonschema" 2>/dev/null || need python3-jsonschema
             ;;
         lint)
             program gcc gcc

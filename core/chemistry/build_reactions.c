@@ -34,7 +34,7 @@ static const eb_field reaction_fields[] = {
     EB_FIELD(reaction_def, color, "color", COLOR, .fallback = -1),
     EB_FIELD(reaction_def, source, "source", VALUE),
 };
-static const eb_record reaction_record = EB_RECORD(reaction_def, reaction_fields);
+const eb_record eb_reaction_record = EB_RECORD(reaction_def, reaction_fields);
 
 /// Adds one side's terms, in kilograms for the moles as written, and counts its atoms.
 static eb_status read_side(const eb_catalog *catalog, const eb_value *side, double sign,
@@ -234,8 +234,8 @@ static eb_status read_reaction(eb_catalog *catalog, const eb_value *record, eb_r
                                eb_error *error)
 {
     reaction_def def;
-    eb_record_defaults(&reaction_record, &def);
-    EB_TRY(eb_record_read(&reaction_record, record, &def, error));
+    eb_record_defaults(&eb_reaction_record, &def);
+    EB_TRY(eb_record_read(&eb_reaction_record, record, &def, error));
     EB_TRY(refuse_keys_of_other_kinds(record, def.kind, error));
     if (def.event >= 0 && def.event < EB_CORRODED)
         return eb_value_fail(

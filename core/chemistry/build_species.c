@@ -46,7 +46,7 @@ static const eb_field species_fields[] = {
     EB_FIELD(species_def, residue, "residue", BOOL),
     EB_FIELD(species_def, source, "source", VALUE),
 };
-static const eb_record species_record = EB_RECORD(species_def, species_fields);
+const eb_record eb_species_record = EB_RECORD(species_def, species_fields);
 
 /// Reads digits with an optional point, in any locale. No digits mean 1.
 static double read_amount(const char **text)
@@ -148,8 +148,8 @@ static eb_status read_species(eb_catalog *catalog, const eb_value *record, eb_sp
 {
     species_def def;
     capacity_curve curve = {0};
-    eb_record_defaults(&species_record, &def);
-    EB_TRY(eb_record_read(&species_record, record, &def, error));
+    eb_record_defaults(&eb_species_record, &def);
+    EB_TRY(eb_record_read(&eb_species_record, record, &def, error));
     if (!eb_value_find(record, "formationEnthalpy") == !def.relative.species[0])
         return eb_value_fail(error, record, "give either \"formationEnthalpy\" or \"enthalpyFrom\"");
     if (def.flammable[0] > def.flammable[1])

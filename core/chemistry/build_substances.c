@@ -69,7 +69,7 @@ static const eb_field substance_fields[] = {
     EB_FIELD(eb_substance_traits, flame, "flame", RECORD, .record = &flame_record),
     EB_FIELD(eb_substance_traits, source, "source", VALUE),
 };
-static const eb_record substance_record = EB_RECORD(eb_substance_traits, substance_fields);
+const eb_record eb_substance_record = EB_RECORD(eb_substance_traits, substance_fields);
 
 typedef struct builder {
     eb_catalog *catalog;
@@ -286,8 +286,8 @@ static eb_status read_substance(const builder *build)
 {
     eb_substance_data *substance = build->substance;
     substance->id = build->record->key;
-    eb_record_defaults(&substance_record, &substance->traits);
-    EB_TRY(eb_record_read(&substance_record, build->record, &substance->traits, build->error));
+    eb_record_defaults(&eb_substance_record, &substance->traits);
+    EB_TRY(eb_record_read(&eb_substance_record, build->record, &substance->traits, build->error));
     EB_TRY(read_composition(build));
     EB_TRY(close_over_reactions(build));
     EB_TRY(gather(build, KINETIC, &substance->kinetics, &substance->kinetic_count));

@@ -103,7 +103,7 @@ static const eb_field element_fields[] = {
              .unit = "kg/mol"),
     EB_FIELD(element_def, source, "source", VALUE),
 };
-static const eb_record element_record = EB_RECORD(element_def, element_fields);
+const eb_record eb_element_record = EB_RECORD(element_def, element_fields);
 
 static eb_status build_elements(eb_catalog *catalog, const eb_value *records, eb_error *error)
 {
@@ -115,7 +115,7 @@ static eb_status build_elements(eb_catalog *catalog, const eb_value *records, eb
             symbol[1 + strspn(symbol + 1, "abcdefghijklmnopqrstuvwxyz")])
             return eb_value_fail(error, record, "a symbol is a capital letter and then small ones, as in Zn");
         element_def def = {0};
-        EB_TRY(eb_record_read(&element_record, record, &def, error));
+        EB_TRY(eb_record_read(&eb_element_record, record, &def, error));
         catalog->elements[catalog->element_count++] = (eb_element){symbol, def.molar_mass};
     }
     return EB_OK;

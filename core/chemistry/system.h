@@ -7,6 +7,7 @@
 #include <emberbox/chemistry.h>
 
 extern const char *const eb_chemistry_matter_kinds[];
+extern const eb_record eb_element_record, eb_species_record, eb_reaction_record, eb_substance_record;
 
 /// Reserves all that one eb_chemistry_advance can need.
 eb_status eb_chemistry_prepare(eb_chemistry *chem);

@@ -48,7 +48,7 @@ static const eb_field liquid_fields[] = {
     EB_FIELD(liquid_def, tags, "tags", VALUE),
     EB_FIELD(liquid_def, source, "source", VALUE),
 };
-static const eb_record liquid_record = EB_RECORD(liquid_def, liquid_fields);
+const eb_record eb_liquid_record = EB_RECORD(liquid_def, liquid_fields);
 
 eb_status eb_liquid_catalog_add_built_ins(eb_liquid_catalog *catalog, eb_error *error)
 {
@@ -113,8 +113,8 @@ eb_status eb_check_name_list(const eb_value *list, int most, eb_error *error)
 static eb_status build_liquid(const eb_value *record, eb_liquid *liquid, eb_error *error)
 {
     liquid_def def;
-    eb_record_defaults(&liquid_record, &def);
-    EB_TRY(eb_record_read(&liquid_record, record, &def, error));
+    eb_record_defaults(&eb_liquid_record, &def);
+    EB_TRY(eb_record_read(&eb_liquid_record, record, &def, error));
     EB_TRY(eb_check_name_list(def.drink.effects, EB_MAX_EFFECTS, error));
     EB_TRY(eb_check_name_list(def.tags, MOST_TAGS, error));
     *liquid = def.liquid;

@@ -7,6 +7,7 @@
 #include <emberbox/film.h>
 
 extern const char *const eb_fluids_matter_kinds[];
+extern const eb_record eb_liquid_record, eb_item_use_record, eb_locale_record;
 
 /// What sets how a liquid or a mixture runs and dries.
 typedef struct eb_liquid_traits {

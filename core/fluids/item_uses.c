@@ -30,11 +30,11 @@ typedef struct use_def {
 static const eb_field use_fields[] = {
     EB_FIELD(use_def, id, "id", NAME),
     EB_FIELD(use_def, duration, "duration", NUMBER, .max = LONGEST, .fallback = -1, .unit = "s"),
-    EB_FIELD(use_def, keys, "keys", VALUE, .required = true),
+    EB_FIELD(use_def, keys, "keys", VALUE, .required = true, .record = &eb_use_key_record),
     EB_FIELD(use_def, liquids, "liquids", VALUE),
     EB_FIELD(use_def, source, "source", VALUE),
 };
-static const eb_record use_record = EB_RECORD(use_def, use_fields);
+const eb_record eb_item_use_record = EB_RECORD(use_def, use_fields);
 
 static eb_status read_keys(const eb_value *keys, eb_player *player, eb_error *error)
 {
@@ -61,8 +61,8 @@ static eb_status read_use(const eb_liquid_catalog *catalog, const eb_value *reco
                           const eb_value **liquids, eb_error *error)
 {
     use_def def;
-    eb_record_defaults(&use_record, &def);
-    EB_TRY(eb_record_read(&use_record, record, &def, error));
+    eb_record_defaults(&eb_item_use_record, &def);
+    EB_TRY(eb_record_read(&eb_item_use_record, record, &def, error));
     EB_TRY(read_keys(def.keys, player, error));
     if (def.duration >= 0 && def.duration < player->duration)
         return eb_value_fail(error, eb_value_find(record, "duration"),

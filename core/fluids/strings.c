@@ -18,7 +18,7 @@ static const eb_field locale_fields[] = {
     EB_FIELD(locale_def, groups[2], "words", VALUE),
     EB_FIELD(locale_def, source, "source", VALUE),
 };
-static const eb_record locale_record = EB_RECORD(locale_def, locale_fields);
+const eb_record eb_locale_record = EB_RECORD(locale_def, locale_fields);
 
 static eb_status check_event_type(const eb_value *where, const char *type, eb_error *error)
 {
@@ -35,7 +35,7 @@ eb_status eb_check_locale(const eb_liquid_catalog *catalog, const eb_value *reco
 {
     (void)catalog; // a locale may name the liquids of mods that are not loaded
     locale_def def = {0};
-    EB_TRY(eb_record_read(&locale_record, record, &def, error));
+    EB_TRY(eb_record_read(&eb_locale_record, record, &def, error));
     for (int i = 0; i < EB_COUNT(def.groups); i++) {
         if (def.groups[i] && !eb_value_is(def.groups[i], EB_OBJECT))
             return eb_value_fail(error, def.groups[i], "must map each name to its text");

@@ -22,7 +22,7 @@ static const eb_field reaction_fields[] = {
     EB_FIELD(reaction_def, becomes, "becomes", NAME),
     EB_FIELD(reaction_def, other_becomes, "otherBecomes", NAME),
 };
-static const eb_record reaction_record = EB_RECORD(reaction_def, reaction_fields);
+const eb_record eb_material_reaction_record = EB_RECORD(reaction_def, reaction_fields);
 
 sand_catalog *eb_sand_catalog_new(const eb_allocator *allocator)
 {
@@ -161,8 +161,8 @@ static eb_status read_reactions(sand_catalog *catalog, sand_kind *kind, eb_error
     EB_EACH_CHILD(record, records) {
         reaction_def def;
         code_set others = {{0}};
-        eb_record_defaults(&reaction_record, &def);
-        EB_TRY(eb_record_read(&reaction_record, record, &def, error));
+        eb_record_defaults(&eb_material_reaction_record, &def);
+        EB_TRY(eb_record_read(&eb_material_reaction_record, record, &def, error));
         sand_reaction reaction = {.chance = chance_from(def.chance)};
         EB_TRY(resolve(catalog, record, "becomes", NO_CHANGE, &reaction.becomes, error));
         EB_TRY(resolve(catalog, record, "otherBecomes", NO_CHANGE, &reaction.other_becomes, error));

@@ -74,7 +74,7 @@ static const eb_field material_fields[] = {
     MATERIAL(fragments_at, "fragmentsAt", NUMBER, .max = 1, .fallback = -1),
     MATERIAL(fragments_to, "fragmentsTo", NAME),
     MATERIAL(tags, "tags", VALUE),
-    MATERIAL(reactions, "reactions", VALUE),
+    MATERIAL(reactions, "reactions", VALUE, .record = &eb_material_reaction_record),
     MATERIAL(growth, "growth", RECORD, .record = &growth_record),
     MATERIAL(name, "name", VALUE),
     MATERIAL(source, "source", VALUE),

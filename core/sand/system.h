@@ -7,6 +7,7 @@
 #include <emberbox/sand.h>
 
 extern const char *const eb_sand_matter_kinds[];
+extern const eb_record eb_material_reaction_record;
 
 eb_context *eb_sand_context(const eb_sand *sand);
 /// Reserves all that a frame needs, and changes no state. The caller then releases the event queue.

@@ -5,6 +5,27 @@
 
 #include <string.h>
 
+const char *eb_matter_kind_name(int index)
+{
+    for (int i = 0; eb_system_classes[i]; i++) {
+        for (const char *const *kind = eb_system_classes[i]->matter_kinds; kind && *kind; kind++) {
+            if (index-- == 0)
+                return *kind;
+        }
+    }
+    return NULL;
+}
+
+const eb_embedded_file *eb_built_in_matter(void)
+{
+    return eb_embedded_substances;
+}
+
+const eb_value *eb_world_matter(const eb_world *world)
+{
+    return world->matter_files;
+}
+
 static eb_status check_kinds(const eb_value *file, eb_error *error)
 {
     const char *const *lists[EB_MAX_SYSTEMS + 1] = {0};

@@ -27,8 +27,8 @@ typedef struct eb_field {
     double fallback; ///< The default. One outside the range stands for "not given".
     bool required;
     int length;
-    const char *const *choices; ///< Ends with NULL.
-    const struct eb_record *record;
+    const char *const *choices;     ///< Ends with NULL.
+    const struct eb_record *record; ///< For a VALUE, that of each of its members, if they have one.
     const char *unit;
 } eb_field;
 

@@ -130,6 +130,12 @@ EB_API int eb_world_cancel(eb_world *world, const char *name, int64_t id);
 /// Installed systems are remapped by name, and living things keep their mass and temperature.
 /// With `keep_missing`, definitions that the new files lack stay; without, removing one in use fails.
 EB_API eb_status eb_world_set_matter(eb_world *world, const eb_value *files, bool keep_missing);
+/// Those files, as an array; NULL if none were set. It lasts until they are set again.
+EB_API const eb_value *eb_world_matter(const eb_world *world);
+/// Each key that a matter file may have, such as "substances", from 0; NULL past the last.
+EB_API const char *eb_matter_kind_name(int index);
+/// The text of each built-in matter file. The list ends with a NULL name.
+EB_API const eb_embedded_file *eb_built_in_matter(void);
 
 /// Equal for two worlds exactly when their futures are equal, but for hash collisions.
 EB_API uint64_t eb_world_fingerprint(const eb_world *world);
