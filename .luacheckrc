@@ -6,4 +6,5 @@ files["scripts/stubs"] = { unused_args = false, ignore = { "241" } }
 files["scripts/host/native.lua"] = { unused_args = false }
 -- Tests quote whole scenes and messages.
 files["tests"] = { max_line_length = 160 }
+files["scripts/template"] = { unused_args = false }
 files["scenes"] = { unused_args = false }

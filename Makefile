@@ -190,7 +190,7 @@ lint:
 	done
 	@$(MAKE) all BUILD=$(BUILD)/gcc CC=gcc CFLAGS='-O2 -Werror' PICTURES=no > /dev/null
 	@$(MAKE) tidy BUILD=$(BUILD)/clang
-	scripts/check_types.sh $(BUILD)
+	scripts/check_types.sh $(BUILD) $(BUILD)/gcc/emberbox
 
 # A file is checked again when its object is rebuilt, which covers its headers.
 tidy: $(patsubst %.c,$(BUILD)/obj/%.tidy,$(filter %.c,$(C_FILES)))

@@ -12,6 +12,7 @@ int play_verb(int count, char **arguments);
 int list_verb(int count, char **arguments);
 int sweep_verb(int count, char **arguments);
 int repl_verb(int count, char **arguments);
+int new_verb(int count, char **arguments);
 
 /// Prints the message and where to find help, and returns EXIT_USAGE.
 int usage_error(const char *format, ...) EB_PRINTF(1);

@@ -30,14 +30,67 @@ static void print_controls(const eb_value *description)
     EB_EACH_CHILD(action, eb_value_find(description, "actions")) {
         print_member(action, "  --do SECONDS:", "name");
         print_member(action, "   ", "label");
+        print_member(action, eb_value_find(action, "label") ? ", key " : "   key ", "key");
         putchar('\n');
     }
 }
 
-static int list_scene(const char *scene)
+/// Prints "  file: id, id, ...", folded to the width of a terminal.
+static void print_ids(const char *file, const eb_value *records)
+{
+    enum { WIDTH = 80 };
+    int column = printf("  %s:", file);
+    EB_EACH_CHILD(record, records) {
+        if (column + (int)strlen(record->key) + 2 > WIDTH)
+            column = printf("\n   ") - 1;
+        column += printf(" %s%s", record->key, record->next ? "," : "\n");
+    }
+}
+
+/// The ids of each kind, by the file that defines them.
+static void print_matter(const char *whose, const eb_value *files)
+{
+    for (int kind = 0; files && eb_matter_kind_name(kind); kind++) {
+        bool headed = false;
+        EB_EACH_CHILD(file, files) {
+            const eb_value *records = eb_value_find(file, eb_matter_kind_name(kind));
+            if (!records || records->type != EB_OBJECT || records->count == 0)
+                continue;
+            if (!headed)
+                printf("\n%s %s\n", whose, eb_matter_kind_name(kind));
+            headed = true;
+            print_ids(file->file, records);
+        }
+    }
+}
+
+static int list_built_in_matter(void)
+{
+    eb_arena arena = {0};
+    eb_error error;
+    eb_value files = {.type = EB_ARRAY}, *file;
+    eb_status status = EB_OK;
+    for (const eb_embedded_file *text = eb_built_in_matter(); text->name && status == EB_OK; text++) {
+        char library[EB_NAME_SIZE];
+        snprintf(library, sizeof library, "%.*s", (int)strcspn(text->name, "."), text->name);
+        status = eb_json_parse(&arena, library, text->text, text->size, &file, &error);
+        if (status == EB_OK)
+            eb_value_append(&files, NULL, file);
+    }
+    if (status == EB_OK)
+        print_matter("Built-in", &files);
+    else
+        fprintf(stderr, "%s\n", error.message);
+    eb_arena_free(&arena);
+    return status == EB_OK ? EXIT_DONE : EXIT_FAILED;
+}
+
+static int list_scene(const char *scene, const char *const *mods, int mod_count)
 {
     eb_host_def def = eb_host_default_def();
     def.scene = scene;
+    def.mods = mods;
+    def.mod_count = mod_count;
     eb_host *host = NULL;
     eb_error error;
     eb_arena arena = {0};
@@ -48,6 +101,7 @@ static int list_scene(const char *scene)
         eb_scene_info info = eb_host_info(host);
         printf("%s: %s, %g s\n", scene, info.title, info.seconds);
         print_controls(description);
+        print_matter("Its own", eb_world_matter(eb_host_world(host)));
     } else {
         fprintf(stderr, "%s\n", (host ? eb_host_error(host) : &error)->message);
     }
@@ -56,18 +110,36 @@ static int list_scene(const char *scene)
     return described ? EXIT_DONE : EXIT_FAILED;
 }
 
-int list_verb(int count, char **arguments)
+static int list_everything(void)
 {
-    if (count > 1 || (count == 1 && arguments[0][0] == '-'))
-        return usage_error("list takes one scene or none, and no flags; got \"%s\"", arguments[count - 1]);
-    if (count == 1)
-        return list_scene(arguments[0]);
     int status = EXIT_DONE;
     for (const eb_embedded_file *file = eb_bundled_scenes(); file->name; file++) {
         char name[EB_NAME_SIZE];
         snprintf(name, sizeof name, "%.*s", (int)strcspn(file->name, "."), file->name);
         if (!strchr(name, '/'))
-            status |= list_scene(name);
+            status |= list_scene(name, NULL, 0);
     }
-    return status;
+    return status | list_built_in_matter();
+}
+
+int list_verb(int count, char **arguments)
+{
+    const char *scene = NULL, *mods[EB_MAX_MODS];
+    int mod_count = 0;
+    for (int i = 0; i < count; i++) {
+        bool is_joined = strncmp(arguments[i], "--mod=", strlen("--mod=")) == 0;
+        if (is_joined || (strcmp(arguments[i], "--mod") == 0 && i + 1 < count)) {
+            if (mod_count == EB_MAX_MODS)
+                return usage_error("more than the limit of %d mods", EB_MAX_MODS);
+            mods[mod_count++] = is_joined ? arguments[i] + strlen("--mod=") : arguments[++i];
+        } else if (scene || arguments[i][0] == '-') {
+            return usage_error("list takes one scene or none, and no flag but --mod DIR; got \"%s\"",
+                               arguments[i]);
+        } else {
+            scene = arguments[i];
+        }
+    }
+    if (!scene && mod_count > 0)
+        return usage_error("list needs a scene for the mod, as in: emberbox list campfire --mod %s", mods[0]);
+    return scene ? list_scene(scene, mods, mod_count) : list_everything();
 }

@@ -9,8 +9,8 @@
 static const struct verb {
     const char *name;
     int (*run)(int count, char **arguments);
-} verbs[] = {
-    {"run", run_verb}, {"play", play_verb}, {"list", list_verb}, {"sweep", sweep_verb}, {"repl", repl_verb}};
+} verbs[] = {{"run", run_verb}, {"play", play_verb},   {"list", list_verb},
+             {"new", new_verb}, {"sweep", sweep_verb}, {"repl", repl_verb}};
 
 static const char HELP[] =
     "Emberbox runs Lua scenes on a simulation of matter and fire.\n"
@@ -18,7 +18,8 @@ static const char HELP[] =
     "Usage:\n"
     "  emberbox run SCENE [FLAGS]   Run a scene as fast as it goes, then print a summary\n"
     "  emberbox play SCENE [FLAGS]  Play it in a window, and reload it as it is edited; F1 shows the keys\n"
-    "  emberbox list [SCENE]        Show the bundled scenes, or one scene's parameters and actions\n"
+    "  emberbox list [SCENE]        Show the bundled scenes and matter, or one scene's controls and matter\n"
+    "  emberbox new DIR [--editor]  Make a scene to start from; with --editor, only the files for editors\n"
     "  emberbox sweep SCENE FLAGS   Run every combination of parameters and seeds, on all cores\n"
     "  emberbox repl [SCENE]        Type Lua at a scene's world, or at an empty one\n"
     "  emberbox --help | --version\n"
