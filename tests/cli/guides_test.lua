@@ -1,0 +1,22 @@
+-- The code in the guides, taken from the pages themselves.
+local command = require("support.command")
+local guides = require("support.guides")
+local t = require("support.testing")
+
+t.test("the tutorial does what it says, and its game can be won and lost", function()
+  local folder <close> = command.folder()
+  t.equal(guides.follow("docs/tutorial.md", folder), { files = 4, commands = 4, outputs = 3 })
+  local cold = folder:run("toast --do 1:eat --do 2:eat --do 3:eat")
+  local patient = folder:run("toast --do 30:eat --do 60:eat --do 90:eat")
+  local rash = folder:run("toast --set distance=0.15")
+  t.equal({ cold.report, rash.report }, { { score = 0, left = 0 }, { score = 0, left = 0 } })
+  t.between(patient.report.score, 3, 300)
+  t.between(patient.time, 90, 91)
+end)
+
+t.test("the Lua camp does what the guide from DriftScript says, and rain keeps its log from catching", function()
+  local folder <close> = command.folder()
+  t.equal(guides.follow("docs/driftscript.md", folder), { files = 1, commands = 2, outputs = 2 })
+  t.equal(folder:run("camp.lua --seconds 200 --set rain=0.005").report.fires, 0)
+  t.equal(folder:run("camp.lua --seconds 200").report.fires, 1)
+end)
