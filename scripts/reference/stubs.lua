@@ -184,11 +184,13 @@ end
 ---@return reference.Api
 function stubs.read(folder)
   local files = {}
-  local listing <close> = assert(io.popen(("find '%s' -name '*.lua' | LC_ALL=C sort"):format(folder)))
+  -- Under the sanitizers this interpreter has a library preloaded, which `find` must not inherit.
+  local listing <close> = assert(io.popen(("exec env -u LD_PRELOAD find '%s' -name '*.lua'"):format(folder)))
   for path in listing:lines() do
     local source <close> = assert(io.open(path))
     files[#files + 1] = parse(path, source:read("a"))
   end
+  table.sort(files, function(a, b) return a.path < b.path end)
   assert(#files > 0, "there are no stubs in " .. folder)
   return gather(files)
 end

@@ -183,12 +183,12 @@ function World.ledger(world) end
 ---Offers a pilot flame to whatever is at a point.
 ---@param world emberbox.World
 ---@param point emberbox.Point
----@param seconds? number How long; by default the next step only
+---@param seconds? number Seconds; by default the next step only
 function World.ignite(world, point, seconds) end
 
 ---Raises a `timer` event once, at the end of the step in which it falls due.
 ---@param world emberbox.World
----@param seconds number The delay, from 0 to 1e9
+---@param seconds number The delay in seconds, from 0 to 1e9
 ---@param name string 1 to 63 bytes
 ---@param payload? emberbox.Plain Copied now, and at most 64 KiB
 ---@return integer id
@@ -196,7 +196,7 @@ function World.after(world, seconds, name, payload) end
 
 ---Raises a `timer` event for each interval that passes.
 ---@param world emberbox.World
----@param seconds number The interval, from 0.001 to 1e9
+---@param seconds number The interval in seconds, from 0.001 to 1e9
 ---@param name string 1 to 63 bytes
 ---@param payload? emberbox.Plain Copied now, and at most 64 KiB
 ---@return integer id

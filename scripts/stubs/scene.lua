@@ -47,7 +47,7 @@
 ---@class emberbox.Scene
 ---@field title? string Shown in the summary and the window
 ---@field dt? number Simulated seconds a tick; default 1/60
----@field seconds? number The length of a headless run; default 10
+---@field seconds? number Simulated seconds in a headless run; default 10
 ---@field speed? number Simulated seconds for each real one when paced; default 1
 ---@field params? table<string, emberbox.Param|emberbox.ParamValue> Set by `--set` and the window's sliders
 ---@field actions? table<string, emberbox.Action|emberbox.Callback> Run by `--do`, a key or a button

@@ -109,7 +109,7 @@ function View.sprite(view, file, x, y, width, height, style) end
 ---Flat text.
 ---@param view emberbox.View
 ---@param x number Pixels or cells from the left
----@param y number The top of the first line
+---@param y number Pixels or cells down to the top of the first line
 ---@param text string
 ---@param style? emberbox.Style|emberbox.Color
 function View.text(view, x, y, text, style) end
@@ -151,6 +151,6 @@ function View.size(view) end
 ---Pixels across the widest line of the text.
 ---@param view emberbox.View
 ---@param text string
----@param size? number Default 16
+---@param size? number The height of a line, in pixels; default 16
 ---@return number
 function View.textWidth(view, text, size) end

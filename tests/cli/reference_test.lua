@@ -34,8 +34,8 @@ end)
 
 t.test("the gallery has a small picture and a command for each scene", function()
   local gallery, count = read("docs/gallery.md"), 0
-  local scenes <close> = assert(io.popen("ls scenes"))
-  for name in scenes:read("a"):gmatch("([%w_]+)%.lua") do
+  local folder <close> = command.folder()
+  for name in folder:shell(("ls '%s/scenes'"):format(ROOT)):gmatch("([%w_]+)%.lua") do
     t.contains(gallery, "(gallery/" .. name .. ".png)")
     t.contains(gallery, "<br>`emberbox run " .. name .. " ")
     t.between(#read("docs/gallery/" .. name .. ".png"), 1000, 100000)

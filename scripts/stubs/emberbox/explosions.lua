@@ -192,7 +192,7 @@ local explosions = {}
 -- Laws, which need no world; as methods they use the world's curve and soils
 
 ---The pulse at a distance from a charge in free air, or in deep water.
----@param metres number From the charge
+---@param metres number m from the charge
 ---@param tnt number kg of TNT
 ---@param medium? "air"|"water"
 ---@return emberbox.Pulse
@@ -207,7 +207,7 @@ function explosions.blastAt(metres, tnt, medium) end
 ---@overload fun(x: emberbox.Explosions, pascals: number, tnt: number, medium?: "air"|"water"): number
 function explosions.radiusFor(pascals, tnt, medium) end
 
----The overpressure on a wall that faces a shock in air: from 2 to 8 times the side-on one.
+---The overpressure in Pa on a wall that faces a shock in air: from 2 to 8 times the side-on one.
 ---@param pascals number Pa, side-on
 ---@return number
 function explosions.reflectedPressure(pascals) end

@@ -264,7 +264,7 @@
 ---@field liquid? string Gives its viscosity and density
 ---@field viscosity? number Times water's; by default its liquid's
 ---@field density? number kg/m3; by default its liquid's
----@field flow? number How fast it levels out
+---@field flow? number Cells a step at which it levels out, on a slope of 1
 ---@field ref? number mm at which it does so at `flow`
 ---@field slopeCap? number The steepest slope of its surface that counts as it levels out; default 1
 ---@field pin? number mm that stay behind
@@ -651,7 +651,7 @@ function fluids.splash(liquids, liquid, point, liters, velocity, options) end
 ---Removes the stains and marks that reach within a distance of a point.
 ---@param liquids emberbox.Fluids
 ---@param point emberbox.Point
----@param radius number math.huge for all
+---@param radius number m; math.huge for all
 ---@return integer cleared
 function fluids.clearStains(liquids, point, radius) end
 
@@ -791,7 +791,7 @@ function Film.deposit(film, row, column, mm) end
 ---@param from emberbox.Point
 ---@param to emberbox.Point
 ---@param width number Metres
----@param liters? number What the dragged thing brings
+---@param liters? number Litres that the dragged thing brings
 function Film.smear(film, from, to, width, liters) end
 
 ---Feeds a patch of cells steadily.

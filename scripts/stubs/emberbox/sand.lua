@@ -460,7 +460,7 @@ function sand.getMaterial(grid, x, y) end
 ---@param y2 number Cells from the top
 function sand.swap(grid, x1, y1, x2, y2) end
 
----Needs `enableHeat`.
+---Sets the temperature of a cell, or of an area from it. Needs `enableHeat`.
 ---@param grid emberbox.Sand
 ---@param x number Cells from the left
 ---@param y number Cells from the top
@@ -469,7 +469,7 @@ function sand.swap(grid, x1, y1, x2, y2) end
 ---@param height? number Cells; default 1
 function sand.setHeat(grid, x, y, temperature, width, height) end
 
----An empty cell is at the ambient temperature.
+---A cell's temperature, 0 to 1. An empty cell is at the ambient.
 ---@param grid emberbox.Sand
 ---@param x number Cells from the left
 ---@param y number Cells from the top
@@ -599,7 +599,7 @@ function sand.floodFill(grid, x, y, material) end
 ---How many cells hold a material.
 ---@param grid emberbox.Sand
 ---@param material emberbox.Material
----@param x? number With the next three, an area; by default the whole grid
+---@param x? number With the next three, an area in cells; by default the whole grid
 ---@param y? number Cells from the top
 ---@param width? number Cells
 ---@param height? number Cells
@@ -609,7 +609,7 @@ function sand.count(grid, material, x, y, width, height) end
 ---The cells of a material, in reading order.
 ---@param grid emberbox.Sand
 ---@param material emberbox.Material
----@param x? number With the next three, an area; by default the whole grid
+---@param x? number With the next three, an area in cells; by default the whole grid
 ---@param y? number Cells from the top
 ---@param width? number Cells
 ---@param height? number Cells
@@ -722,7 +722,7 @@ function sand.setVelocity(grid, x, y, vx, vy) end
 ---@param vy number Cells a frame, down
 function sand.applyImpulse(grid, x, y, vx, vy) end
 
----Zeros unless it is in flight.
+---A cell's velocity in cells a frame; zeros unless it is in flight.
 ---@param grid emberbox.Sand
 ---@param x number Cells from the left
 ---@param y number Cells from the top
@@ -898,7 +898,7 @@ function sand.volcanoPhase(grid, volcano) end
 ---@return boolean
 function sand.isDormant(grid, volcano) end
 
----Of the cone, above the planet's radius.
+---Cells that the cone stands above the planet's radius.
 ---@param grid emberbox.Sand
 ---@param volcano integer The id that `stampVolcano` gave
 ---@return number
@@ -910,7 +910,7 @@ function sand.edificeHeight(grid, volcano) end
 ---@return number
 function sand.summitRadius(grid, volcano) end
 
----Of the crater's floor.
+---Cells from the planet's centre to the crater's floor.
 ---@param grid emberbox.Sand
 ---@param volcano integer The id that `stampVolcano` gave
 ---@return number
@@ -930,7 +930,7 @@ function sand.ventPosition(grid, volcano) end
 ---@return number y
 function sand.craterLowPoint(grid, volcano) end
 
----How far from the centre the ground ends on a bearing.
+---How many cells from the centre the ground ends on a bearing.
 ---@param grid emberbox.Sand
 ---@param volcano integer The id that `stampVolcano` gave
 ---@param angle number Radians

@@ -223,7 +223,7 @@ function terrain.criticalHeight(soil, moisture) end
 
 ---How high a sloped face stands.
 ---@param soil string|emberbox.Soil
----@param slopeDeg number From 0 to 90
+---@param slopeDeg number Degrees, from 0 to 90
 ---@param moisture? number From 0, dry and the default, to 1, saturated
 ---@return number metres math.huge where any height stands
 ---@overload fun(ground: emberbox.Terrain, soil: string|emberbox.Soil, slopeDeg: number, moisture?: number): number
@@ -342,7 +342,7 @@ function terrain.strata(ground, x, z) end
 ---@param ground emberbox.Terrain
 ---@param x number m
 ---@param z number m
----@return number height
+---@return number height m
 ---@return emberbox.Vector normal
 function terrain.surface(ground, x, z) end
 
