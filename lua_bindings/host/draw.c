@@ -35,11 +35,11 @@ eb_status eb_host_draw(eb_host *host, eb_picture *picture)
 {
     EB_TRY(eb_host_require(host, true));
     frame drawn = {picture, NULL};
-    eb_status status = eb_script_run(host->script, call_draw, &drawn);
+    eb_status status = eb_script_run(host->now.script, call_draw, &drawn);
     if (drawn.view)
         drawn.view->picture = NULL;
     // A picture that is full is still worth showing; one with no memory is not.
-    if (eb_present_world(host->world, picture) == EB_NO_MEMORY && status == EB_OK)
+    if (eb_present_world(host->now.world, picture) == EB_NO_MEMORY && status == EB_OK)
         return eb_fail_memory(&host->stage.error);
     return status;
 }

@@ -5,8 +5,11 @@
 
 eb_host_def eb_host_default_def(void)
 {
-    return (eb_host_def){
-        .world = eb_world_default_def(), .memory_limit = 256 << 20, .instruction_limit = 200e6};
+    return (eb_host_def){.world = eb_world_default_def(),
+                         .memory_limit = 256 << 20,
+                         .instruction_limit = 200e6,
+                         .history_limit = 256 << 20,
+                         .check_every = 60};
 }
 
 eb_status eb_host_create(const eb_host_def *def, eb_host **out, eb_error *error)
@@ -19,8 +22,13 @@ eb_status eb_host_create(const eb_host_def *def, eb_host **out, eb_error *error)
     EB_TRY(eb_locate_scene(def->scene, &location, error));
     EB_TRY(eb_locate_mods(def->mods, def->mod_count, &location, error));
     eb_host *host = eb_alloc(&def->world.allocator, sizeof *host);
-    if (!host)
+    struct eb_shown_input *shown = host ? eb_alloc(&def->world.allocator, sizeof *shown) : NULL;
+    if (!shown) {
+        eb_free(&def->world.allocator, host);
         return eb_fail_memory(error);
+    }
+    host->shown = shown;
+    host->span.journal.allocator = shown->files.allocator = def->world.allocator;
     host->stage = (eb_stage){.def = *def, .location = location, .watcher.allocator = def->world.allocator};
     host->stage.def.scene = NULL; // the caller's string need not last
     host->stage.def.mods = NULL;
@@ -34,12 +42,12 @@ void eb_host_destroy(eb_host *host)
     if (!host)
         return;
     eb_allocator allocator = host->stage.def.world.allocator;
-    eb_script_destroy(host->script);
-    eb_world_destroy(host->world);
+    eb_script_destroy(host->now.script);
+    eb_world_destroy(host->now.world);
     eb_watcher_free(&host->stage.watcher);
-    for (int i = 0; i < host->journal_size; i++)
-        eb_free(&allocator, (void *)host->journal[i].files);
-    eb_free(&allocator, host->journal);
+    eb_span_clear(&host->span);
+    eb_buffer_free(&host->shown->files);
+    eb_free(&allocator, host->shown);
     eb_free(&allocator, host);
 }
 
@@ -50,7 +58,7 @@ const eb_error *eb_host_error(const eb_host *host)
 
 eb_status eb_host_require(eb_host *host, bool started)
 {
-    if (!host->script || (started && !host->started))
+    if (!host->now.script || (started && !host->now.started))
         return eb_fail(&host->stage.error, EB_INVALID, "the scene has not been %s",
                        started ? "started" : "opened");
     return EB_OK;
@@ -58,20 +66,20 @@ eb_status eb_host_require(eb_host *host, bool started)
 
 eb_scene_info eb_host_info(const eb_host *host)
 {
-    eb_scene_info info = host->script ? host->script->info : (eb_scene_info){0};
+    eb_scene_info info = host->now.script ? host->now.script->info : (eb_scene_info){0};
     info.bundled = host->stage.location.bundled;
-    info.ticks = host->ticks;
+    info.ticks = host->now.place.ticks;
     return info;
 }
 
 eb_world *eb_host_world(const eb_host *host)
 {
-    return host->world;
+    return host->now.world;
 }
 
 size_t eb_host_memory(const eb_host *host)
 {
-    return host->script ? host->script->memory : 0;
+    return host->now.script ? host->now.script->memory : 0;
 }
 
 bool eb_host_poll(eb_host *host)
@@ -92,24 +100,14 @@ static void tick(lua_State *L, void *unused)
     script->wants_restart = lua_toboolean(L, -1);
 }
 
-/// A scene that restarts itself goes on with the code it has, whatever is on disk by now.
-static eb_status restart_in_place(eb_host *host)
+eb_status eb_host_run_tick(eb_host *host)
 {
-    eb_buffer files = {.allocator = host->stage.def.world.allocator};
-    eb_sources_pack(&host->script->sources, &files);
-    eb_status status = files.failed ? eb_fail_memory(&host->stage.error)
-                                    : eb_host_restart(host, files.data, files.size, NULL);
-    eb_buffer_free(&files);
-    return status;
-}
-
-eb_status eb_host_tick(eb_host *host)
-{
-    EB_TRY(eb_host_require(host, true));
-    int64_t before = eb_world_tick(host->world);
-    eb_status status = eb_script_run(host->script, tick, NULL);
-    host->ticks += eb_world_tick(host->world) - before;
-    return status == EB_OK && host->script->wants_restart ? restart_in_place(host) : status;
+    eb_script *script = host->now.script;
+    int64_t before = eb_world_tick(host->now.world);
+    eb_status status = eb_script_run(script, tick, NULL);
+    host->now.place.ticks += eb_world_tick(host->now.world) - before;
+    // A scene that restarts itself goes on with the code it has, whatever is on disk by now.
+    return status == EB_OK && script->wants_restart ? eb_host_restart(host, script->code) : status;
 }
 
 typedef struct request {
@@ -131,14 +129,14 @@ static void fetch(lua_State *L, void *argument)
 
 eb_status eb_host_fetch(eb_host *host, const char *name, eb_buffer *out)
 {
-    EB_TRY(eb_script_run(host->script, fetch, &(request){.name = name, .bytes = out}));
+    EB_TRY(eb_script_run(host->now.script, fetch, &(request){.name = name, .bytes = out}));
     return out->failed ? eb_fail_memory(&host->stage.error) : EB_OK;
 }
 
 static eb_status fetch_value(eb_host *host, const char *name, bool started, eb_arena *arena, eb_value **value)
 {
     EB_TRY(eb_host_require(host, started));
-    return eb_script_run(host->script, fetch, &(request){.name = name, .arena = arena, .value = value});
+    return eb_script_run(host->now.script, fetch, &(request){.name = name, .arena = arena, .value = value});
 }
 
 eb_status eb_host_report(eb_host *host, eb_arena *arena, eb_value **report)
@@ -164,7 +162,7 @@ eb_status eb_host_fingerprint(eb_host *host, uint64_t *fingerprint)
     eb_buffer snapshot = {.allocator = host->stage.def.world.allocator};
     eb_status status = eb_host_fetch(host, "snapshot", &snapshot);
     if (status == EB_OK)
-        *fingerprint = eb_hash(snapshot.data, snapshot.size, eb_world_fingerprint(host->world));
+        *fingerprint = eb_hash(snapshot.data, snapshot.size, eb_world_fingerprint(host->now.world));
     eb_buffer_free(&snapshot);
     return status;
 }
@@ -175,9 +173,9 @@ eb_status eb_host_save(eb_host *host, eb_buffer *out)
     eb_buffer snapshot = {.allocator = host->stage.def.world.allocator};
     eb_status status = eb_host_fetch(host, "save", &snapshot);
     if (status == EB_OK) {
-        status = eb_world_save(host->world, snapshot.data, snapshot.size, out);
+        status = eb_world_save(host->now.world, snapshot.data, snapshot.size, out);
         if (status != EB_OK)
-            host->stage.error = *eb_world_error(host->world);
+            host->stage.error = *eb_world_error(host->now.world);
     }
     eb_buffer_free(&snapshot);
     return status;

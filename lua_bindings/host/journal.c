@@ -1,11 +1,11 @@
-// Every change from outside comes through here, and is stamped with its tick.
-#include "host/state.h"
-#include "modules/values.h"
+#include "host/journal.h"
+
+#include <emberbox/fields.h>
 
 #include <string.h>
 
 static const char *const type_names[] = {"key",     "pointer", "wheel",   "action", "param",
-                                         "console", "reload",  "restart", NULL};
+                                         "console", "reload",  "restart", "load",   NULL};
 
 static const eb_field target_fields[] = {
     EB_FIELD(struct eb_input_target, system, "system", NAME),
@@ -23,82 +23,145 @@ static const eb_field input_fields[] = {
     EB_FIELD(eb_input, point, "point", VECTOR, EB_POINT_RANGE),
     EB_FIELD(eb_input, target, "target", RECORD, .record = &target_record),
 };
-static const eb_record input_record = EB_RECORD(eb_input, input_fields);
+const eb_record eb_input_record = EB_RECORD(eb_input, input_fields);
 
 eb_input eb_input_default(eb_input_type type)
 {
     eb_input input;
-    eb_record_defaults(&input_record, &input);
+    eb_record_defaults(&eb_input_record, &input);
     input.type = type;
     return input;
 }
 
-typedef struct offer {
-    const eb_input *input;
-    const char *call;
-    eb_status status;
-} offer;
-
-static void make_offer(lua_State *L, void *argument)
+const char *eb_input_type_name(int32_t type)
 {
-    offer *made = argument;
-    eb_lua_push_record(L, &input_record, made->input);
-    lua_pushstring(L, made->input->text);
-    lua_setfield(L, -2, "text");
-    eb_script_call(L, made->call, 1, 1);
-    if (!lua_isnil(L, -1))
-        made->status = eb_fail(&eb_script_of(L)->stage->error, EB_INVALID, "%s", lua_tostring(L, -1));
+    return type_names[type];
 }
 
-/// Hands the input to a runtime function that returns why it refuses, or nil.
-static eb_status offer_to_runtime(eb_host *host, const char *call, const eb_input *input)
+bool eb_input_has_code(int32_t type)
 {
-    offer made = {input, call, EB_OK};
-    EB_TRY(eb_script_run(host->script, make_offer, &made));
-    return made.status;
+    return type == EB_INPUT_RELOAD || type == EB_INPUT_RESTART || type == EB_INPUT_LOAD;
 }
 
-eb_status eb_host_check_input(eb_host *host, const eb_input *input)
-{
-    EB_TRY(eb_record_check(&input_record, input, &host->stage.error));
-    EB_TRY(eb_host_require(host, input->type >= EB_INPUT_CONSOLE));
-    if (!memchr(input->text, '\0', sizeof input->text))
-        return eb_fail(&host->stage.error, EB_INVALID, "text must end within %zu bytes", sizeof input->text);
-    return offer_to_runtime(host, "refusal", input);
-}
+/// What follows the texts of an entry. Recordings hold it as it lies in memory, and it has no padding.
+typedef struct entry_numbers {
+    double amount, point[3];
+    int32_t target;
+    int16_t button, down;
+} entry_numbers;
 
-static eb_status apply(eb_host *host, const eb_input *input, eb_buffer *used)
+bool eb_entry_pack(const eb_allocator *allocator, const eb_input *input, eb_code *code, eb_entry *entry)
 {
-    if (input->type == EB_INPUT_RELOAD)
-        return eb_host_reload(host, input->files, input->files_size, used);
-    if (input->type == EB_INPUT_RESTART)
-        return eb_host_restart(host, input->files, input->files_size, used);
-    return offer_to_runtime(host, "submit", input);
-}
-
-eb_status eb_host_submit(eb_host *host, const eb_input *input)
-{
-    EB_TRY(eb_host_check_input(host, input));
-    if (!host->stage.def.keep_journal)
-        return apply(host, input, NULL);
-
-    eb_input entry = *input; // it may lie in the journal, which is about to move
-    eb_buffer used = {.allocator = host->stage.def.world.allocator};
-    if (!EB_RESERVE(&used.allocator, host->journal, host->journal_size + 1))
-        return eb_fail_memory(&host->stage.error);
-    eb_status status = apply(host, &entry, &used);
-    if (status != EB_OK && entry.type != EB_INPUT_CONSOLE) {
-        eb_buffer_free(&used);
-        return status;
+    char fields[sizeof *input];
+    const char *texts[] = {input->name, input->value, input->text, input->target.system};
+    size_t size = 0;
+    for (int i = 0; i < EB_COUNT(texts); i++) {
+        memcpy(fields + size, texts[i], strlen(texts[i]) + 1);
+        size += strlen(texts[i]) + 1;
     }
-    entry.tick = host->ticks;
-    entry.files = used.data;
-    entry.files_size = used.size;
-    host->journal[host->journal_size++] = entry;
-    return status;
+    entry_numbers numbers = {input->amount,
+                             {input->point[0], input->point[1], input->point[2]},
+                             input->target.id,
+                             (int16_t)input->button,
+                             input->down};
+    memcpy(fields + size, &numbers, sizeof numbers);
+    bool is_load = input->type == EB_INPUT_LOAD;
+    size = is_load ? input->save_size : size + sizeof numbers;
+    char *bytes = size <= UINT32_MAX ? eb_alloc(allocator, size) : NULL;
+    if (!bytes)
+        return false;
+    if (size > 0)
+        memcpy(bytes, is_load ? input->save : fields, size);
+    *entry =
+        (eb_entry){.code = eb_code_hold(code), .bytes = bytes, .size = (uint32_t)size, .type = input->type};
+    return true;
 }
 
-const eb_input *eb_host_journal(const eb_host *host, int index)
+static bool take_text(const char **at, const char *end, char *text, size_t room)
 {
-    return index >= 0 && index < host->journal_size ? &host->journal[index] : NULL;
+    size_t left = (size_t)(end - *at), length = strnlen(*at, left);
+    if (length == left || length >= room)
+        return false;
+    memcpy(text, *at, length + 1);
+    *at += length + 1;
+    return true;
+}
+
+bool eb_entry_unpack(const eb_entry *entry, eb_input *input)
+{
+    *input = eb_input_default(entry->type);
+    input->tick = entry->tick;
+    if (entry->type == EB_INPUT_LOAD) {
+        input->save = entry->bytes;
+        input->save_size = entry->size;
+        return true;
+    }
+    const char *at = entry->bytes, *end = at + entry->size;
+    entry_numbers numbers;
+    if (!take_text(&at, end, input->name, sizeof input->name) ||
+        !take_text(&at, end, input->value, sizeof input->value) ||
+        !take_text(&at, end, input->text, sizeof input->text) ||
+        !take_text(&at, end, input->target.system, sizeof input->target.system) || end - at != sizeof numbers)
+        return false;
+    memcpy(&numbers, at, sizeof numbers);
+    input->amount = numbers.amount;
+    memcpy(input->point, numbers.point, sizeof input->point);
+    input->target.id = numbers.target;
+    input->button = numbers.button;
+    input->down = numbers.down != 0;
+    return true;
+}
+
+void eb_entry_free(const eb_allocator *allocator, eb_entry *entry)
+{
+    eb_code_release(entry->code);
+    eb_free(allocator, entry->bytes);
+    *entry = (eb_entry){0};
+}
+
+/// With the allocator's share, and the array's spare room.
+static size_t bytes_of(const eb_entry *entry)
+{
+    return entry->size + entry->code_size + 2 * sizeof *entry + 16;
+}
+
+bool eb_journal_reserve(eb_journal *journal, int more)
+{
+    return EB_RESERVE(&journal->allocator, journal->entries, (size_t)journal->count + (size_t)more);
+}
+
+void eb_journal_insert(eb_journal *journal, int index, eb_entry entry)
+{
+    eb_entry *place = journal->entries + index;
+    memmove(place + 1, place, (size_t)(journal->count++ - index) * sizeof *place);
+    entry.code_size = eb_code_bytes(entry.code);
+    *place = entry;
+    journal->bytes += bytes_of(&entry);
+}
+
+void eb_journal_remove(eb_journal *journal, int from, int to)
+{
+    if (from >= to)
+        return;
+    for (int i = from; i < to; i++) {
+        journal->bytes -= bytes_of(&journal->entries[i]);
+        eb_entry_free(&journal->allocator, &journal->entries[i]);
+    }
+    memmove(journal->entries + from, journal->entries + to, (size_t)(journal->count - to) * sizeof(eb_entry));
+    journal->count -= to - from;
+}
+
+void eb_journal_set_code(eb_journal *journal, int index, eb_code *code)
+{
+    eb_code *old = journal->entries[index].code;
+    journal->entries[index].code = eb_code_hold(code);
+    eb_code_release(old);
+}
+
+void eb_journal_clear(eb_journal *journal)
+{
+    eb_journal_remove(journal, 0, journal->count);
+    eb_free(&journal->allocator, journal->entries);
+    eb_code_release(journal->code);
+    *journal = (eb_journal){.allocator = journal->allocator};
 }

@@ -1,5 +1,5 @@
-// Opening, loading, reloading and restarting. Each builds a whole new script beside the running one, and only
-// takes it on once nothing more can fail.
+// Opening, loading, reloading, restarting and restoring. Each builds a whole new script beside the running
+// one, and only takes it on once nothing more can fail.
 #include "host/matter.h"
 #include "host/state.h"
 
@@ -7,19 +7,20 @@
 
 typedef struct attempt {
     eb_host *host;
+    eb_code *code;
     eb_world *world; // owned, unless it is the host's
     eb_script *script;
     eb_arena arena;
     eb_value *matter;
     uint64_t matter_digest;
     eb_buffer snapshot, carried; // from the running script or a save
-    eb_buffer *used;             // gets the files that were read, for the journal; may be NULL
 } attempt;
 
-static attempt begin(eb_host *host)
+static attempt begin(eb_host *host, eb_code *code)
 {
     eb_allocator allocator = host->stage.def.world.allocator;
     return (attempt){.host = host,
+                     .code = code,
                      .arena.allocator = allocator,
                      .snapshot.allocator = allocator,
                      .carried.allocator = allocator};
@@ -32,15 +33,15 @@ static eb_status conclude(attempt *trial, eb_status status, bool started)
     eb_world *unused_world = trial->world;
     eb_script *unused_script = trial->script;
     if (status == EB_OK) {
-        unused_world = host->world;
-        unused_script = host->script;
-        host->world = trial->world;
-        host->script = trial->script;
-        host->matter_digest = trial->matter_digest;
-        host->started = started;
+        unused_world = host->now.world;
+        unused_script = host->now.script;
+        host->now.world = trial->world;
+        host->now.script = trial->script;
+        host->now.matter_digest = trial->matter_digest;
+        host->now.started = started;
     }
     eb_script_destroy(unused_script);
-    if (unused_world != host->world)
+    if (unused_world != host->now.world)
         eb_world_destroy(unused_world);
     eb_arena_free(&trial->arena);
     eb_buffer_free(&trial->snapshot);
@@ -64,29 +65,20 @@ static void call_load(lua_State *L, void *unused)
 }
 
 /// Makes the script on `trial->world`, reads the matter files and runs the scene's top level.
-static eb_status load_code(attempt *trial, const char *files, size_t size)
+static eb_status load_code(attempt *trial)
 {
     eb_stage *stage = &trial->host->stage;
-    EB_TRY(eb_script_create(stage, trial->world, &trial->script));
-    if (files)
-        EB_TRY(eb_sources_unpack(&trial->script->sources, files, size, &stage->error));
+    EB_TRY(eb_script_create(stage, trial->world, trial->code, &trial->script));
     EB_TRY(eb_script_run(trial->script, call_load, NULL));
     return eb_script_read_matter(trial->script, &trial->arena, &trial->matter, &trial->matter_digest);
 }
 
-static eb_status pack_used_files(attempt *trial)
-{
-    if (trial->used)
-        eb_sources_pack(&trial->script->sources, trial->used);
-    return trial->used && trial->used->failed ? eb_fail_memory(&trial->host->stage.error) : EB_OK;
-}
-
-static eb_status open_fresh(attempt *trial, int64_t seed, const char *files, size_t size)
+static eb_status open_fresh(attempt *trial, int64_t seed)
 {
     eb_world_def def = trial->host->stage.def.world;
     def.seed = seed;
     EB_TRY(eb_world_create(&def, &trial->world, &trial->host->stage.error));
-    EB_TRY(load_code(trial, files, size));
+    EB_TRY(load_code(trial));
     return give_matter(trial, trial->world, false);
 }
 
@@ -113,39 +105,34 @@ static void call_resume(lua_State *L, void *argument)
     eb_script_of(L)->info.finished = lua_toboolean(L, -1);
 }
 
-eb_status eb_host_open(eb_host *host)
+eb_status eb_host_open_code(eb_host *host, eb_code *code)
 {
-    attempt trial = begin(host);
-    return conclude(&trial, open_fresh(&trial, host->stage.def.world.seed, NULL, 0), false);
+    attempt trial = begin(host, code);
+    return conclude(&trial, open_fresh(&trial, host->stage.def.world.seed), false);
 }
 
-eb_status eb_host_start(eb_host *host)
+eb_status eb_host_set_up(eb_host *host)
 {
-    EB_TRY(eb_host_require(host, false));
-    if (host->started)
-        return eb_fail(&host->stage.error, EB_INVALID, "the scene has started already");
-    eb_status status = eb_script_run(host->script, call_start, NULL);
-    host->started = status == EB_OK;
-    if (!host->started) {
-        attempt nothing = begin(host);
+    eb_status status = eb_script_run(host->now.script, call_start, NULL);
+    host->now.started = status == EB_OK;
+    if (!host->now.started) {
+        attempt nothing = begin(host, NULL);
         conclude(&nothing, EB_OK, false); // a half-built world is of no use
     }
     return status;
 }
 
-static eb_status try_restart(attempt *trial, const char *files, size_t size)
+static eb_status try_restart(attempt *trial)
 {
     EB_TRY(eb_host_fetch(trial->host, "carry", &trial->carried));
-    EB_TRY(open_fresh(trial, eb_world_seed(trial->host->world), files, size));
-    EB_TRY(eb_script_run(trial->script, call_start, &trial->carried));
-    return pack_used_files(trial); // last, so that it has what `setup` read
+    EB_TRY(open_fresh(trial, eb_world_seed(trial->host->now.world)));
+    return eb_script_run(trial->script, call_start, &trial->carried);
 }
 
-eb_status eb_host_restart(eb_host *host, const char *files, size_t size, eb_buffer *used)
+eb_status eb_host_restart(eb_host *host, eb_code *code)
 {
-    attempt trial = begin(host);
-    trial.used = used;
-    return conclude(&trial, try_restart(&trial, files, size), true);
+    attempt trial = begin(host, code);
+    return conclude(&trial, try_restart(&trial), true);
 }
 
 static eb_status try_load(attempt *trial, const char *name, const void *bytes, size_t size)
@@ -159,14 +146,14 @@ static eb_status try_load(attempt *trial, const char *name, const void *bytes, s
     if (status != EB_OK) {
         return eb_fail(error, status == EB_BAD_DATA ? EB_INVALID : status, "%s: %s", name, error->message);
     }
-    EB_TRY(load_code(trial, NULL, 0));
+    EB_TRY(load_code(trial));
     EB_TRY(give_matter(trial, trial->world, true));
     return eb_script_run(trial->script, call_resume, trial);
 }
 
-eb_status eb_host_load(eb_host *host, const char *name, const void *bytes, size_t size)
+eb_status eb_host_load_code(eb_host *host, eb_code *code, const char *name, const void *bytes, size_t size)
 {
-    attempt trial = begin(host);
+    attempt trial = begin(host, code);
     return conclude(&trial, try_load(&trial, name, bytes, size), true);
 }
 
@@ -193,21 +180,62 @@ static eb_status resume_on_new_matter(attempt *trial)
     return status == EB_OK ? give_matter(trial, trial->world, false) : status;
 }
 
-static eb_status try_reload(attempt *trial, const char *files, size_t size)
+static eb_status try_reload(attempt *trial)
 {
-    trial->world = trial->host->world;
-    EB_TRY(load_code(trial, files, size));
-    EB_TRY(pack_used_files(trial));
+    trial->world = trial->host->now.world;
+    EB_TRY(load_code(trial));
     EB_TRY(eb_host_fetch(trial->host, "handOver", &trial->snapshot));
     EB_TRY(eb_host_fetch(trial->host, "carry", &trial->carried));
-    if (trial->matter_digest != trial->host->matter_digest)
+    if (trial->matter_digest != trial->host->now.matter_digest)
         return resume_on_new_matter(trial);
     return eb_script_run(trial->script, call_resume, trial);
 }
 
-eb_status eb_host_reload(eb_host *host, const char *files, size_t size, eb_buffer *used)
+eb_status eb_host_reload(eb_host *host, eb_code *code)
 {
-    attempt trial = begin(host);
-    trial.used = used;
-    return conclude(&trial, try_reload(&trial, files, size), true);
+    attempt trial = begin(host, code);
+    return conclude(&trial, try_reload(&trial), true);
+}
+
+static void call_restore(lua_State *L, void *run)
+{
+    push_bytes_or_nil(L, run);
+    eb_script_call(L, "restore", 1, 1);
+    eb_script_of(L)->info.finished = lua_toboolean(L, -1);
+}
+
+static eb_status try_restore(attempt *trial, const eb_moment *moment)
+{
+    eb_stage *stage = &trial->host->stage;
+    EB_TRY(eb_world_restore(&stage->def.world, moment->world.data, moment->world.size, &trial->world,
+                            &stage->error));
+    EB_TRY(load_code(trial));
+    if (trial->matter->count > 0) // for the systems that are yet to be installed
+        EB_TRY(give_matter(trial, trial->world, true));
+    return eb_script_run(trial->script, call_restore, (void *)&moment->run);
+}
+
+eb_status eb_host_restore(eb_host *host, const eb_moment *moment)
+{
+    attempt trial = begin(host, moment->code);
+    EB_TRY(conclude(&trial, try_restore(&trial, moment), true));
+    host->now.place = moment->place;
+    return EB_OK;
+}
+
+eb_present eb_host_set_aside(eb_host *host)
+{
+    eb_present aside = host->now;
+    host->now = (eb_present){0};
+    return aside;
+}
+
+eb_status eb_host_choose(eb_host *host, eb_present aside, eb_status status)
+{
+    eb_present unused = status == EB_OK ? aside : host->now;
+    eb_script_destroy(unused.script);
+    eb_world_destroy(unused.world);
+    if (status != EB_OK)
+        host->now = aside;
+    return status;
 }

@@ -3,6 +3,7 @@
 #include "host/sandbox.h"
 #include "modules/files.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,17 @@ static const char RUNTIME_KEY = 0, WORLD_KEY = 0, CALLBACK_KEY = 0,
                   INTERNAL_KEY = 0; // their addresses are the keys
 
 extern const eb_embedded_file eb_embedded_scripts[];
+
+void eb_stage_warn(eb_stage *stage, const char *format, ...)
+{
+    char text[2 * sizeof stage->error.message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    if (stage->def.on_message)
+        stage->def.on_message(stage->def.user, EB_MESSAGE_WARNING, text);
+}
 
 static bool past_budget(const eb_script *script, double times)
 {
@@ -99,7 +111,10 @@ void eb_script_leave(eb_script *script)
 
 eb_status eb_script_read(eb_script *script, const char *name, eb_source_file *file, eb_error *error)
 {
-    eb_status status = eb_sources_read(&script->sources, &script->stage->location, name, file, error);
+    int known = script->code->sources.count;
+    eb_status status = eb_sources_read(&script->code->sources, &script->stage->location, name, file, error);
+    if (status == EB_OK && script->code->sources.count == known)
+        return EB_OK; // it was not read just now, and may be an old version
     return eb_watcher_note(&script->stage->watcher, file) ? status : eb_fail_memory(error);
 }
 
@@ -147,8 +162,8 @@ static eb_lua_file read_for_binding(lua_State *L, const char *name)
 static const char *file_at_start(const eb_script *script, const char *message, const char **rest)
 {
     const char *start = strncmp(message, "...", 3) == 0 ? message + 3 : message;
-    for (int i = 0; i < script->sources.count; i++) {
-        const char *name = script->sources.files[i].name;
+    for (int i = 0; i < script->code->sources.count; i++) {
+        const char *name = script->code->sources.files[i].name;
         for (const char *end = name; *end && (end == name || start != message); end++) {
             size_t length = strlen(end);
             *rest = start + length;
@@ -343,13 +358,13 @@ eb_world *eb_host_calling_world(lua_State *L, bool writes)
     return handle->world;
 }
 
-eb_status eb_script_create(eb_stage *stage, eb_world *world, eb_script **out)
+eb_status eb_script_create(eb_stage *stage, eb_world *world, eb_code *code, eb_script **out)
 {
     eb_script *script = eb_alloc(&stage->def.world.allocator, sizeof *script);
     if (!script)
         return eb_fail_memory(&stage->error);
     script->stage = stage;
-    script->sources.arena.allocator = stage->def.world.allocator;
+    script->code = eb_code_hold(code);
     script->L = lua_newstate(resize, script);
     if (script->L)
         *(eb_script **)lua_getextraspace(script->L) = script;
@@ -367,6 +382,6 @@ void eb_script_destroy(eb_script *script)
         return;
     if (script->L)
         lua_close(script->L);
-    eb_sources_free(&script->sources);
+    eb_code_release(script->code);
     eb_free(&script->stage->def.world.allocator, script);
 }

@@ -2,8 +2,11 @@
 #ifndef EB_HOST_SCRIPT_H
 #define EB_HOST_SCRIPT_H
 
-#include "host/sources.h"
+#include "host/code.h"
 #include "modules/handles.h"
+
+/// How much of what a scene says is passed on. A tick that is run again has said it all before.
+typedef enum eb_quiet { EB_LOUD, EB_QUIET_BUT_WARNINGS, EB_QUIET } eb_quiet;
 
 /// What all of a host's scripts share.
 typedef struct eb_stage {
@@ -11,12 +14,16 @@ typedef struct eb_stage {
     eb_location location;
     eb_watcher watcher;
     eb_error error;
+    eb_quiet quiet;
 } eb_stage;
+
+/// The host's own warning, which is passed on however quiet the scene is.
+void eb_stage_warn(eb_stage *stage, const char *format, ...) EB_PRINTF(2);
 
 typedef struct eb_script {
     eb_stage *stage;
     lua_State *L;
-    eb_sources sources;
+    eb_code *code;
     eb_lua_world *world;
     size_t memory;
 
@@ -36,7 +43,7 @@ static inline eb_script *eb_script_of(lua_State *L)
 }
 
 /// Makes the sandbox and loads the host's own Lua, but none of the scene's.
-eb_status eb_script_create(eb_stage *stage, eb_world *world, eb_script **script);
+eb_status eb_script_create(eb_stage *stage, eb_world *world, eb_code *code, eb_script **script);
 void eb_script_destroy(eb_script *script);
 /// Reads one of the scene's files, and watches it from now on.
 eb_status eb_script_read(eb_script *script, const char *name, eb_source_file *file, eb_error *error);

@@ -84,6 +84,23 @@ local function track(input)
   return e
 end
 
+---The keys and buttons that will be down once the queued input has been handed over.
+---@return (string|integer)[]
+function controls.held()
+  local down, list = {}, {}
+  for held in pairs(current.run.held) do
+    down[held] = true
+  end
+  for _, input in ipairs(current.run.queue) do
+    local held = input.type == "key" and input.name or input.type == "pointer" and input.button
+    if held then down[held] = input.down or nil end
+  end
+  for held in pairs(down) do
+    list[#list + 1] = held
+  end
+  return list
+end
+
 ---Hands the queued input to the scene, oldest first.
 function controls.deliver()
   local queue = current.run.queue

@@ -126,6 +126,10 @@ function runtime.snapshot()
   return native.encode({ state = current.state, run = current.run })
 end
 
+---Like `snapshot`, but it leaves out what is not plain, so that taking it cannot change how a run ends.
+---@return string
+function runtime.plainPart() return native.encode({ state = current.state, run = current.run }, true) end
+
 ---The title is only for telling whose save it is, so it stays out of the fingerprint.
 ---@return string
 function runtime.save()
@@ -138,7 +142,7 @@ function runtime.handOver()
   local plain, result = pcall(runtime.snapshot)
   if plain then return result end
   native.say("warning", "the reload leaves this out: " .. result)
-  return native.encode({ state = current.state, run = current.run }, true)
+  return runtime.plainPart()
 end
 
 ---@return string
@@ -151,6 +155,25 @@ function runtime.carry()
     setupAsWritten = setupAsWritten,
   }
   return native.encode(carried)
+end
+
+---All that a rewind needs to go on exactly as this script does.
+---@return string
+function runtime.moment()
+  return native.encode({ state = current.state, run = current.run, carried = runtime.carry(), ticksRun = ticksRun })
+end
+
+---@param moment string
+---@return boolean? finished
+function runtime.restore(moment)
+  local kept = native.decode(moment)
+  ---@type host.Carried
+  local carried = native.decode(kept.carried)
+  current.state, current.run, ticksRun = kept.state, kept.run, kept.ticksRun
+  params.chosen, setupThatRan = carried.chosen, carried.setupThatRan
+  strays.remember(returned, current.state)
+  attach()
+  return current.run.finished
 end
 
 ---@param carriedBytes string? From the script before a restart.
@@ -300,7 +323,7 @@ function runtime.events() return printable(world:events(), {}, 0) end
 
 ---@return table
 function runtime.describe()
-  local description = { params = {}, actions = {} }
+  local description = { params = {}, actions = {}, held = controls.held() }
   for name, param in pairs(current.scene.params) do
     local entry = { name = name, value = current.run.params[name] }
     for key, value in pairs(param) do

@@ -24,7 +24,8 @@ typedef struct eb_host_def {
     eb_world_def world;
     size_t memory_limit;      ///< Bytes of Lua memory.
     double instruction_limit; ///< For each callback. 0 switches the count off, and scripts run faster.
-    bool keep_journal;        ///< Keep every input, with the text of each reload, for eb_host_journal.
+    bool
+        keep_journal; ///< Keep every input, with the text of each reload, for eb_host_journal and recordings.
     void (*on_message)(void *user, eb_message_kind kind, const char *text); ///< May be NULL.
     void *user;
     /// May be NULL. Runs on each new Lua state before any of the scene's code: at every open, load, reload,
@@ -34,6 +35,9 @@ typedef struct eb_host_def {
     void (*on_new_lua)(void *user, struct lua_State *L);
     const char *const *mods; ///< Folders, in the order in which they apply. The paths are copied.
     int32_t mod_count;
+    size_t history_limit; ///< Bytes for the snapshots and the journal.
+    int32_t check_every;  ///< With `keep_journal`: ticks between a recording's fingerprints, or 0 for none.
+    bool keep_history;    ///< Keep snapshots, for <emberbox/timeline.h> and to undo a tick that fails.
 } eb_host_def;
 
 /// The world that a function added by `on_new_lua` is to work on, for this call only. While a scene opens,
@@ -60,7 +64,8 @@ EB_API eb_status eb_host_start(eb_host *host);
 /// one in the scene EB_BAD_DATA.
 EB_API eb_status eb_host_load(eb_host *host, const char *name, const void *bytes, size_t size);
 /// Input and actions, sequences, `update`, the world's step, `event` for each event, and `afterStep`.
-/// A script's error stops the tick where it is, and what the script had changed by then stays changed.
+/// After a script's error, a host that keeps its history is back at the start of the tick. In any other,
+/// what the script had changed by then stays changed.
 EB_API eb_status eb_host_tick(eb_host *host);
 
 typedef struct eb_scene_info {
@@ -68,20 +73,22 @@ typedef struct eb_scene_info {
     double dt, seconds, speed;
     bool bundled;  ///< It is compiled in, so there is no file to watch.
     bool finished; ///< The script has called `world:finish()`.
-    int64_t ticks; ///< Run by this host. Unlike the world's count, a restart does not reset it.
+    int64_t ticks; ///< Since the run began. Unlike the world's count, a restart or a load does not set it.
 } eb_scene_info;
 
 EB_API eb_scene_info eb_host_info(const eb_host *host);
-/// NULL until the scene is opened. A reload keeps the pointer; opening, loading and restarting replace it.
+/// NULL until the scene is opened. A reload keeps the pointer; opening, loading, restarting, seeking and
+/// undoing a tick replace it.
 EB_API eb_world *eb_host_world(const eb_host *host);
 /// What the scene's `report` gives, as an object.
 EB_API eb_status eb_host_report(eb_host *host, eb_arena *arena, eb_value **report);
 /// Fills a picture that has been begun: the scene's `draw`, then eb_present_world. If `draw` fails, the
-/// picture still gets the default look. It is good until the next reload or restart.
+/// picture still gets the default look. It is good until the next reload, or until the world is replaced.
 EB_API eb_status eb_host_draw(eb_host *host, eb_picture *picture);
 /// The last tick's events, as an array of objects.
 EB_API eb_status eb_host_events(eb_host *host, eb_arena *arena, eb_value **events);
-/// The scene's `params`, with their values, and its `actions`: two arrays of objects, sorted by name.
+/// The scene's `params`, with their values, and its `actions`: two arrays of objects, sorted by name. And
+/// `held`, the names of the keys and the numbers of the buttons that it knows to be down.
 EB_API eb_status eb_host_describe(eb_host *host, eb_arena *arena, eb_value **description);
 /// Covers the world, `state`, the parameters, the sequences and held input. Fails if `state` is not plain.
 EB_API eb_status eb_host_fingerprint(eb_host *host, uint64_t *fingerprint);
@@ -105,6 +112,7 @@ typedef enum eb_input_type {
                       ///< EB_MESSAGE_PRINT.
     EB_INPUT_RELOAD,  ///< Carries the world and `state` over to the files as they are now.
     EB_INPUT_RESTART, ///< Begins again from those files, keeping the parameters that were set.
+    EB_INPUT_LOAD,    ///< `save`, as eb_host_load.
 } eb_input_type;
 
 /// One change from outside. Start from eb_input_default.
@@ -123,6 +131,8 @@ typedef struct eb_input {
     /// For a reload or restart from a journal: the files as they were then. NULL reads them from disk.
     const char *files;
     size_t files_size;
+    const void *save;
+    size_t save_size;
 } eb_input;
 
 EB_API eb_input eb_input_default(eb_input_type type);
@@ -133,7 +143,7 @@ EB_API eb_status eb_host_check_input(eb_host *host, const eb_input *input);
 /// console line keeps what it did before its error, and so is journalled all the same.
 EB_API eb_status eb_host_submit(eb_host *host, const eb_input *input);
 /// The inputs so far, from 0, when the journal is kept; NULL past the last. Submitting them to a new host at
-/// the same ticks repeats the run.
+/// the same ticks repeats the run. Each lasts until the next call.
 EB_API const eb_input *eb_host_journal(const eb_host *host, int index);
 
 /// Where an entry at a prompt has got to.

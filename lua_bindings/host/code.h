@@ -1,0 +1,26 @@
+/// One version of a scene's files. Every script that runs it and every snapshot of such a script shares it,
+/// so a file that is first read in some late tick is the same when that tick is run again.
+#ifndef EB_HOST_CODE_H
+#define EB_HOST_CODE_H
+
+#include "host/sources.h"
+
+typedef struct eb_code {
+    int users;
+    eb_sources sources;
+} eb_code;
+
+/// From a pack, which may be empty. Any file that the pack lacks is read from disk when it is asked for.
+eb_status eb_code_create(eb_allocator allocator, const char *pack, size_t size, eb_code **code,
+                         eb_error *error);
+/// Both take NULL.
+eb_code *eb_code_hold(eb_code *code);
+void eb_code_release(eb_code *code);
+
+size_t eb_code_bytes(const eb_code *code);
+/// The name of the first file that both have read and that differs, or NULL.
+const char *eb_code_difference(const eb_code *a, const eb_code *b);
+/// Makes these the files that the watcher compares the disk with.
+void eb_code_watch(const eb_code *code, eb_watcher *watcher);
+
+#endif

@@ -1,0 +1,144 @@
+// Changing the past: the pin, and edits that are made there.
+#include "host/state.h"
+
+#include <string.h>
+
+eb_status eb_host_pin(eb_host *host, eb_pin pin)
+{
+    EB_TRY(eb_host_require(host, true));
+    eb_history *history = &host->span.history;
+    eb_error *error = &host->stage.error;
+    EB_TRY(eb_check_range(error, "pin", pin, EB_PIN_NONE, EB_PIN_SETUP));
+    if (pin != EB_PIN_NONE && (!host->stage.def.keep_history || host->span.adrift))
+        return eb_fail(error, EB_INVALID, "a pin needs a host that keeps its history");
+    if (pin == EB_PIN_SETUP && !host->span.journal.code)
+        return eb_fail(error, EB_LIMIT,
+                       "the start of the run has been forgotten, to keep the history in its budget");
+    if (pin == EB_PIN_TICK)
+        EB_TRY(eb_host_catch_up(host));
+    eb_pin old_pin = history->pin;
+    eb_place old_place = history->pinned;
+    history->pin = pin; // first, so that the budget spares its snapshot
+    history->pinned = host->now.place;
+    eb_status status = pin == EB_PIN_TICK ? eb_history_take(host) : EB_OK;
+    if (status != EB_OK) {
+        history->pin = old_pin;
+        history->pinned = old_place;
+    }
+    return status;
+}
+
+static eb_code *newest_code(const eb_host *host)
+{
+    const eb_journal *journal = &host->span.journal;
+    for (int i = journal->count - 1; i >= 0; i--) {
+        if (journal->entries[i].code)
+            return journal->entries[i].code;
+    }
+    return host->now.script->code;
+}
+
+/// What is to be put in the journal at the pin. An entry with no bytes is left out.
+typedef struct revision {
+    eb_code *code;
+    eb_entry reload, param;
+} revision;
+
+static eb_status build_at_pin(eb_host *host, revision *made, const eb_input *param)
+{
+    const eb_history *history = &host->span.history;
+    const eb_allocator *allocator = eb_host_allocator(host);
+    if (!eb_journal_reserve(&host->span.journal, 2) ||
+        (param && !eb_entry_pack(allocator, param, NULL, &made->param)))
+        return eb_fail_memory(&host->stage.error);
+    if (history->pin == EB_PIN_SETUP)
+        return eb_host_begin_again(host, made->code, param);
+
+    const eb_moment *moment = eb_history_find(history, history->pinned);
+    host->stage.quiet = EB_QUIET;
+    EB_TRY(eb_host_restore(host, moment));
+    host->stage.quiet = EB_LOUD;
+    if (made->code != moment->code) {
+        eb_input reload = eb_input_default(EB_INPUT_RELOAD);
+        if (!eb_entry_pack(allocator, &reload, made->code, &made->reload))
+            return eb_fail_memory(&host->stage.error);
+        EB_TRY(eb_host_reload(host, made->code));
+    }
+    if (param)
+        EB_TRY(eb_host_check_input(host, param));
+    return param ? eb_host_apply(host, param, NULL) : EB_OK;
+}
+
+static bool is_replaced(const eb_entry *entry, const revision *made)
+{
+    return entry->type == EB_INPUT_RELOAD || (entry->type == EB_INPUT_PARAM && made->param.bytes &&
+                                              strcmp(entry->bytes, made->param.bytes) == 0);
+}
+
+static void insert_at_present(eb_host *host, eb_entry *entry)
+{
+    if (!entry->bytes)
+        return;
+    entry->tick = host->now.place.ticks;
+    eb_journal_insert(&host->span.journal, host->now.place.inputs++, *entry);
+    eb_marks_add_input(host, entry);
+    *entry = (eb_entry){0};
+}
+
+static void rewrite_journal(eb_host *host, revision *made)
+{
+    eb_journal *journal = &host->span.journal;
+    bool from_start = host->span.history.pin == EB_PIN_SETUP;
+    eb_place from = from_start ? (eb_place){-1, 0} : host->span.history.pinned;
+    eb_host_fork(host, from);
+    for (int i = journal->count - 1; i >= from.inputs; i--) {
+        if (is_replaced(&journal->entries[i], made)) {
+            eb_journal_remove(journal, i, i + 1);
+            host->now.place.inputs -= i < host->now.place.inputs;
+        } else if (journal->entries[i].code) {
+            eb_journal_set_code(journal, i, made->code);
+        }
+    }
+    insert_at_present(host, &made->reload);
+    insert_at_present(host, &made->param);
+    if (from_start) {
+        journal->opening = host->now.place.inputs;
+        eb_code_release(journal->code);
+        journal->code = eb_code_hold(made->code);
+    }
+    host->span.failed = false;
+}
+
+eb_status eb_host_revise(eb_host *host, const eb_input *input)
+{
+    EB_TRY(eb_host_require(host, true));
+    EB_TRY(eb_host_check_input(host, input));
+    eb_error *error = &host->stage.error;
+    if (input->type != EB_INPUT_RELOAD && input->type != EB_INPUT_PARAM)
+        return eb_fail(error, EB_INVALID, "only a reload or a parameter can be put in the past");
+    if (host->span.history.pin == EB_PIN_NONE)
+        return eb_fail(error, EB_INVALID, "nothing is pinned");
+    revision made = {0};
+    if (input->type == EB_INPUT_RELOAD)
+        EB_TRY(eb_code_create(*eb_host_allocator(host), input->files, input->files_size, &made.code, error));
+    else
+        made.code = eb_code_hold(newest_code(host));
+
+    // What a replay would refuse, a revision passes over.
+    eb_code *recorded = host->span.checks.recorded;
+    host->span.checks.recorded = NULL;
+    double start = eb_real_seconds();
+    eb_present aside = eb_host_set_aside(host);
+    eb_status status = build_at_pin(host, &made, input->type == EB_INPUT_PARAM ? input : NULL);
+    host->stage.quiet = EB_LOUD;
+    host->span.checks.recorded = recorded;
+    if (eb_host_choose(host, aside, status) == EB_OK) {
+        rewrite_journal(host, &made);
+        host->span.history.work = eb_real_seconds() - start;
+        eb_checks_pass(host, true); // it only adds one, which cannot fail
+    }
+    eb_entry_free(eb_host_allocator(host), &made.reload);
+    eb_entry_free(eb_host_allocator(host), &made.param);
+    eb_code_release(made.code);
+    return status;
+}
