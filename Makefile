@@ -104,7 +104,7 @@ $(BUILD)/libemberbox.so: $(CORE)
 	@$(call link_shared,$(CORE_LIBS))
 
 # Lua's own symbols come from the interpreter that loads it.
-$(BUILD)/emberbox.so: $(MODULES) $(CORE)
+$(BUILD)/emberbox.so: $(HOST) $(MODULES) $(CORE)
 	@$(LINK) -shared -Wl,-Bsymbolic $^ $(MODULE_LIBS) -o $@
 
 # The host carries a copy of Lua whose `^` calls the core's pow, so an embedder needs no linker flag for it.

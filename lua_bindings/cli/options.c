@@ -36,6 +36,10 @@ static const flag flags[] = {
     FLAG(events, PATH, 0, 0),
     FLAG(save, PATH, 0, 0),
     FLAG(load, PATH, 0, 0),
+    FLAG(record, PATH, 0, 0),
+    FLAG(replay, PATH, 0, 0),
+    FLAG(unchecked, SWITCH, 0, 0),
+    FLAG(history, NUMBER, 0, 1e6),
     FLAG(png, PATH, 0, 0),
     FLAG(gif, PATH, 0, 0),
     FLAG(frames, PATH, 0, 0),
@@ -154,11 +158,16 @@ static int check_together(const run_options *options)
         return usage_error("give --seconds or --steps, not both");
     if (options->load && options->has_seed)
         return usage_error("--seed cannot go with --load: a save has its own seed");
+    if (options->replay && (options->load || options->has_seed || options->plan_size > 0))
+        return usage_error(
+            "--load, --seed, --set and --do cannot go with --replay: a recording has its own input");
+    if (options->unchecked && !options->replay)
+        return usage_error("--unchecked needs --replay");
     if (options->every > 0 && !options->csv && !options->gif && !options->frames)
         return usage_error(
             "--every sets the ticks between rows or frames, so it needs --csv, --gif or --frames");
-    const char *paths[] = {options->csv, options->events, options->save, options->png,
-                           options->gif, options->frames, options->scene};
+    const char *paths[] = {options->csv,    options->events, options->save,   options->png,  options->gif,
+                           options->frames, options->record, options->replay, options->scene};
     for (int i = 0; i < EB_COUNT(paths); i++) {
         for (int j = 0; j < i; j++) {
             if (paths[i] && paths[j] && strcmp(paths[i], paths[j]) == 0 &&
@@ -171,7 +180,8 @@ static int check_together(const run_options *options)
 
 int parse_run_options(int count, char **arguments, run_options *options)
 {
-    *options = (run_options){.seconds = -1, .speed = -1, .steps = -1, .every = -1, .threads = -1};
+    *options =
+        (run_options){.seconds = -1, .speed = -1, .history = -1, .steps = -1, .every = -1, .threads = -1};
     options->plan = calloc((size_t)count + 1, sizeof *options->plan);
     if (!options->plan) {
         fputs("emberbox: out of memory\n", stderr);

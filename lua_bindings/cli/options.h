@@ -11,15 +11,18 @@ typedef struct planned_input {
     const char *text; ///< As it was typed.
     double time;      ///< Negative for --set.
     eb_input input;
+    int64_t given_by; ///< One more than the host's tick at which it was last submitted.
 } planned_input;
 
 typedef struct run_options {
     const char *scene, *csv, *events, *save, *load, *png, *gif, *frames;
+    const char *record, *replay;
+    double history;                ///< MB; negative when not given.
     double seconds, speed;         ///< Negative when not given.
     int64_t steps, every, threads; ///< Likewise.
     int64_t seed;
     int width, height; ///< 0 when not given.
-    bool has_seed, json, watch;
+    bool has_seed, json, watch, unchecked;
     planned_input *plan; ///< In order of time, and then as typed. Free it with free.
     int plan_size;
     const char *mods[EB_MAX_MODS];

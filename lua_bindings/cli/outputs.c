@@ -1,6 +1,7 @@
 #include "cli/outputs.h"
 
 #include <emberbox/text.h>
+#include <emberbox/timeline.h>
 
 #include <inttypes.h>
 
@@ -17,6 +18,8 @@ eb_status outputs_open(run_outputs *outputs, const run_options *options)
         EB_TRY(output_open(&outputs->csv, options->csv, &outputs->error));
     if (options->events)
         EB_TRY(output_open(&outputs->events, options->events, &outputs->error));
+    if (options->record)
+        EB_TRY(output_open(&outputs->recording, options->record, &outputs->error));
     return options->save ? output_open(&outputs->save, options->save, &outputs->error) : EB_OK;
 }
 
@@ -103,16 +106,22 @@ eb_status outputs_after_tick(run_outputs *outputs, eb_host *host)
                                                                             : EB_OK;
 }
 
-static eb_status commit_save(run_outputs *outputs, eb_host *host)
+static eb_status commit_bytes(run_outputs *outputs, output_file *output, eb_host *host,
+                              eb_status (*make)(eb_host *, eb_buffer *))
 {
-    if (!outputs->save.file)
+    if (!output->file)
         return EB_OK;
     eb_buffer bytes = {0};
-    eb_status status = from_host(outputs, host, eb_host_save(host, &bytes));
+    eb_status status = from_host(outputs, host, make(host, &bytes));
     if (status == EB_OK)
-        fwrite(bytes.data, 1, bytes.size, outputs->save.file);
+        fwrite(bytes.data, 1, bytes.size, output->file);
     eb_buffer_free(&bytes);
-    return status == EB_OK ? output_commit(&outputs->save, &outputs->error) : status;
+    return status == EB_OK ? output_commit(output, &outputs->error) : status;
+}
+
+eb_status outputs_commit_recording(run_outputs *outputs, eb_host *host)
+{
+    return commit_bytes(outputs, &outputs->recording, host, eb_host_record);
 }
 
 static eb_status commit_records(run_outputs *outputs, eb_host *host)
@@ -127,8 +136,10 @@ static eb_status commit_records(run_outputs *outputs, eb_host *host)
 // A `state` that cannot be saved does not cost the other files, nor a `draw` that fails the save.
 eb_status outputs_commit(run_outputs *outputs, eb_host *host)
 {
-    eb_status saved = commit_save(outputs, host), recorded = commit_records(outputs, host);
-    return recorded != EB_OK ? recorded : saved;
+    eb_status recorded = outputs_commit_recording(outputs, host);
+    eb_status saved = commit_bytes(outputs, &outputs->save, host, eb_host_save);
+    EB_TRY(commit_records(outputs, host));
+    return saved != EB_OK ? saved : recorded;
 }
 
 void outputs_close(run_outputs *outputs)
@@ -136,6 +147,7 @@ void outputs_close(run_outputs *outputs)
     output_discard(&outputs->csv);
     output_discard(&outputs->events);
     output_discard(&outputs->save);
+    output_discard(&outputs->recording);
     csv_free(&outputs->table);
     pictures_close(outputs->pictures);
 }

@@ -1,4 +1,4 @@
-/// The files that a run writes: --csv, --events, --save and the pictures.
+/// The files that a run writes: --csv, --events, --save, --record and the pictures.
 #ifndef EB_CLI_OUTPUTS_H
 #define EB_CLI_OUTPUTS_H
 
@@ -8,7 +8,7 @@
 
 /// Start from zeros. Each call leaves its message in `error`.
 typedef struct run_outputs {
-    output_file csv, events, save;
+    output_file csv, events, save, recording;
     csv_table table;
     run_pictures *pictures; ///< NULL when none is asked for.
     int64_t every, last_row;
@@ -22,6 +22,8 @@ eb_status outputs_open(run_outputs *outputs, const run_options *options);
 eb_status outputs_add_row(run_outputs *outputs, eb_host *host);
 eb_status outputs_after_tick(run_outputs *outputs, eb_host *host);
 eb_status outputs_commit(run_outputs *outputs, eb_host *host);
+/// A run that failed writes only this, since it shows how.
+eb_status outputs_commit_recording(run_outputs *outputs, eb_host *host);
 void outputs_close(run_outputs *outputs);
 
 #endif

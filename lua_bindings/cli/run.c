@@ -31,7 +31,7 @@ static int run_to_end(runner *run)
     int status = runner_begin(run);
     double tick_due = clock_seconds();
     while (status == EXIT_DONE && !terminal_interruption() && runner_progress(run) < 1 &&
-           !eb_host_info(run->host).finished) {
+           !runner_is_finished(run)) {
         double now = clock_seconds();
         if (run->begun)
             terminal_progress(&run->term, now, runner_progress(run), eb_world_time(eb_host_world(run->host)),

@@ -88,6 +88,44 @@ static void clear_fault(runner *run)
     run->fault.status = EB_OK;
 }
 
+void runner_moved(runner *run)
+{
+    clear_fault(run);
+    run->plan_is_lost = true;
+}
+
+/// A replay that differs ends the run, even when watching.
+static int host_failed(runner *run, bool was_replaying)
+{
+    bool differs = was_replaying && !eb_host_timeline(run->host).replaying;
+    return (differs ? fail : runner_scene_failed)(run, eb_host_error(run->host));
+}
+
+int runner_seek(runner *run, int64_t tick, double seconds)
+{
+    eb_timeline line = eb_host_timeline(run->host);
+    if (tick != line.now)
+        runner_moved(run);
+    return eb_host_seek_for(run->host, tick, seconds) == EB_OK ? EXIT_DONE : host_failed(run, line.replaying);
+}
+
+static int begin_replay(runner *run)
+{
+    const char *path = run->options.replay;
+    eb_buffer bytes = {0};
+    eb_error error;
+    eb_status status = read_whole_file(path, EB_MAX_SAVE_BYTES, &bytes, &error);
+    if (status == EB_OK &&
+        (status = eb_host_replay(run->host, path, bytes.data, bytes.size, !run->options.unchecked)))
+        error = *eb_host_error(run->host);
+    eb_buffer_free(&bytes);
+    if (status != EB_OK)
+        return fail(run, &error);
+    if (run->options.steps < 0 && run->options.seconds < 0 && !run->options.watch)
+        run->options.steps = eb_host_timeline(run->host).last;
+    return EXIT_DONE;
+}
+
 eb_status runner_load(runner *run, const char *path, eb_error *error)
 {
     eb_buffer bytes = {0};
@@ -115,7 +153,9 @@ int runner_begin(runner *run)
 {
     int status = EXIT_DONE;
     clear_fault(run);
-    if (run->options.load)
+    if (run->options.replay)
+        status = begin_replay(run);
+    else if (run->options.load)
         status = load_save(run);
     else if (eb_host_open(run->host) != EB_OK)
         status = runner_scene_failed(run, eb_host_error(run->host));
@@ -123,11 +163,19 @@ int runner_begin(runner *run)
         status = apply_plan_at_start(run);
     if (status != EXIT_DONE || run->paused)
         return status;
-    if (!run->options.load && eb_host_start(run->host) != EB_OK)
+    if (!run->options.load && !run->options.replay && eb_host_start(run->host) != EB_OK)
         return runner_scene_failed(run, eb_host_error(run->host));
     run->begun = true;
     run->started_at = clock_seconds();
     return outputs_add_row(&run->outputs, run->host) == EB_OK ? EXIT_DONE : outputs_failed(run);
+}
+
+void runner_refuse_edit(runner *run, eb_input_type type)
+{
+    run->fault = *eb_host_error(run->host);
+    fail(run, &run->fault);
+    terminal_say(&run->term, stderr, "Not %s: the old code and the world stay.",
+                 type == EB_INPUT_RELOAD ? "reloaded" : "restarted");
 }
 
 int runner_take_edit(runner *run, eb_input_type type)
@@ -136,10 +184,7 @@ int runner_take_edit(runner *run, eb_input_type type)
         return runner_begin(run);
     eb_input input = eb_input_default(type);
     if (eb_host_submit(run->host, &input) != EB_OK) {
-        run->fault = *eb_host_error(run->host);
-        fail(run, &run->fault);
-        terminal_say(&run->term, stderr, "Not %s: the old code and the world stay.",
-                     type == EB_INPUT_RELOAD ? "reloaded" : "restarted");
+        runner_refuse_edit(run, type);
         return EXIT_DONE;
     }
     clear_fault(run);
@@ -152,6 +197,24 @@ int runner_take_edit(runner *run, eb_input_type type)
     return EXIT_DONE;
 }
 
+static void follow_plan(runner *run, int64_t now)
+{
+    if (run->plan_is_lost)
+        seek_plan(run);
+    for (; run->next_planned < run->options.plan_size; run->next_planned++) {
+        planned_input *planned = &run->options.plan[run->next_planned];
+        if (!eb_time_reached(eb_world_time(eb_host_world(run->host)), planned->time))
+            break;
+        if (run->plan_is_lost && planned->given_by == now + 1)
+            continue;
+        planned->given_by = now + 1;
+        if (eb_host_submit(run->host, &planned->input) != EB_OK) // an edit has removed it since the start
+            terminal_say(&run->term, stderr, "warning: --do %s: %s", planned->text,
+                         eb_host_error(run->host)->message);
+    }
+    run->plan_is_lost = false;
+}
+
 int runner_tick(runner *run)
 {
     eb_scene_info info = eb_host_info(run->host);
@@ -160,17 +223,23 @@ int runner_tick(runner *run)
         run->ticks_before = info.ticks;
         run->dt = info.dt;
     }
-    for (; run->next_planned < run->options.plan_size; run->next_planned++) {
-        const planned_input *planned = &run->options.plan[run->next_planned];
-        if (!eb_time_reached(eb_world_time(eb_host_world(run->host)), planned->time))
-            break;
-        if (eb_host_submit(run->host, &planned->input) != EB_OK) // an edit has removed it since the start
-            terminal_say(&run->term, stderr, "warning: --do %s: %s", planned->text,
-                         eb_host_error(run->host)->message);
-    }
+    eb_timeline line = eb_host_timeline(run->host);
+    if (line.now == line.last) // in the past, what was planned is in the journal
+        follow_plan(run, line.now);
     if (eb_host_tick(run->host) != EB_OK)
-        return runner_scene_failed(run, eb_host_error(run->host));
-    return outputs_after_tick(&run->outputs, run->host) == EB_OK ? EXIT_DONE : outputs_failed(run);
+        return host_failed(run, line.replaying);
+    if (outputs_after_tick(&run->outputs, run->host) != EB_OK)
+        return outputs_failed(run);
+    // The recorded input of this tick comes after its outputs, as it did at first.
+    return line.now < line.last ? runner_seek(run, line.now + 1, INFINITY) : EXIT_DONE;
+}
+
+bool runner_is_finished(const runner *run)
+{
+    if (!eb_host_info(run->host).finished)
+        return false;
+    eb_timeline line = eb_host_timeline(run->host);
+    return !line.replaying || line.now == line.last;
 }
 
 double runner_progress(const runner *run)
@@ -207,6 +276,9 @@ static int report_and_write(runner *run, eb_arena *arena)
     if (!terminal_interruption() && run->next_planned < run->options.plan_size)
         terminal_say(&run->term, stderr, "warning: the run ended before --do %s",
                      run->options.plan[run->next_planned].text);
+    eb_timeline line = eb_host_timeline(run->host);
+    if (line.replaying && line.now >= line.last)
+        terminal_say(&run->term, stderr, "The replay matched the recording.");
     if (!run->options.json)
         print_summary(&summary);
     else if (!print_summary_json(&summary))
@@ -223,6 +295,10 @@ int runner_open(runner *run)
     def.mod_count = run->options.mod_count;
     def.on_message = show_message;
     def.user = run;
+    def.keep_journal = run->options.record != NULL;
+    def.keep_history = run->options.watch;
+    if (run->options.history >= 0)
+        def.history_limit = (size_t)(run->options.history * (1 << 20));
     if (run->options.has_seed)
         def.world.seed = run->options.seed;
     if (run->options.threads > 0)
@@ -253,6 +329,8 @@ int runner_finish(runner *run, int status)
     eb_arena arena = {0};
     if (status == EXIT_DONE && run->begun)
         status = report_and_write(run, &arena);
+    else if (run->begun && outputs_commit_recording(&run->outputs, run->host) != EB_OK)
+        fail(run, &run->outputs.error);
     eb_arena_free(&arena);
     outputs_close(&run->outputs);
     eb_host_destroy(run->host);

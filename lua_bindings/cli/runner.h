@@ -6,6 +6,8 @@
 #include "cli/outputs.h"
 #include "cli/terminal.h"
 
+#include <emberbox/timeline.h>
+
 /// Start from zeros, and fill `options`.
 typedef struct runner {
     run_options options;
@@ -14,8 +16,9 @@ typedef struct runner {
     eb_host *host;
     int next_planned;
     bool begun;
-    bool paused;    ///< The script has failed, and waits for an edit.
-    eb_error fault; ///< What an edit has yet to mend; its status is EB_OK when there is nothing.
+    bool plan_is_lost; ///< The run has moved in time since `next_planned` was found.
+    bool paused;       ///< The script has failed, and waits for an edit.
+    eb_error fault;    ///< What an edit has yet to mend; its status is EB_OK when there is nothing.
     double simulated_before,
         dt; ///< The run's simulated time is counted in whole ticks since `dt` last changed.
     int64_t ticks_before;
@@ -36,10 +39,18 @@ int runner_begin(runner *run);
 int runner_tick(runner *run);
 /// Reloads or restarts.
 int runner_take_edit(runner *run, eb_input_type type);
+/// As eb_host_seek_for.
+int runner_seek(runner *run, int64_t tick, double seconds);
+/// Call it after the host has moved in time by other means.
+void runner_moved(runner *run);
+/// Says that a reload or restart has failed.
+void runner_refuse_edit(runner *run, eb_input_type type);
 /// Goes on from a save. A fault in the file is EB_INVALID.
 eb_status runner_load(runner *run, const char *path, eb_error *error);
 /// When watching, a script's error waits for an edit. Otherwise it ends the run.
 int runner_scene_failed(runner *run, const eb_error *error);
+/// The scene has called `world:finish()`, and no recording says that it should go on.
+bool runner_is_finished(const runner *run);
 /// The share of the run that is done, or -1 if it has no end.
 double runner_progress(const runner *run);
 /// Writes the outputs and the summary if `status` is EXIT_DONE, frees everything, and gives the exit status.

@@ -1,13 +1,14 @@
 // The snapshots that a seek starts from: when one is taken, and which goes when memory is short.
 #include "host/state.h"
 
+#include <math.h>
 #include <string.h>
 #include <time.h>
 
 // Snapshots are spaced by the work between them, since that is what a seek pays for.
 static const double SPACING = 0.06;    // real seconds
 static const double MOST_SHARE = 0.06; // of the run's time that they may take; it widens the spacing
-enum { MOST_SLACK = 16 }; // a snapshot's block may be larger than it by one part in this many
+enum { MOST_SLACK = 16 };              // a snapshot's block may be larger than it by one part in this many
 
 double eb_real_seconds(void)
 {
@@ -104,7 +105,8 @@ static bool forget_oldest(eb_host *host)
     eb_span *span = &host->span;
     eb_history *history = &span->history;
     int index = span->journal.code ? 0 : 1;
-    if (host->stage.def.keep_journal || span->checks.recorded || history->pin == EB_PIN_SETUP || index >= history->count)
+    if (host->stage.def.keep_journal || span->checks.recorded || history->pin == EB_PIN_SETUP ||
+        index >= history->count)
         return false;
     eb_place start = history->moments[index].place;
     if (eb_place_before(host->now.place, start) || (history->pin && eb_place_before(history->pinned, start)))

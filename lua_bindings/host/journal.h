@@ -7,8 +7,8 @@
 /// An input, packed: an hour of pointer moves is 200,000 of them.
 typedef struct eb_entry {
     int64_t tick;
-    eb_code *code; ///< What a reload, a restart or a load ran on.
-    char *bytes;   ///< A load's save; or else the fields, starting with the name and its terminator.
+    eb_code *code;    ///< What a reload, a restart or a load ran on.
+    char *bytes;      ///< A load's save; or else the fields, starting with the name and its terminator.
     size_t code_size; ///< As it was counted in the journal's bytes.
     uint32_t size;
     int32_t type;

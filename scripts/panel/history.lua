@@ -10,14 +10,20 @@ local MOST_SAMPLES, MOST_GROUPS, MOST_MEMBERS = 64, 32, 8
 ---@field more boolean Whether it has values beyond those
 
 ---@class panel.Sample
----@field time number
+---@field tick integer
 ---@field values table<string, number|boolean|string>
 
 ---@type panel.Group[]
 history.groups = {}
----Oldest first. The last is the present, and is replaced until it is `spacing` past the one before.
+---Oldest first. The last is replaced until it is `spacing` past the one before.
 ---@type panel.Sample[]
 history.samples = {}
+---Those of the future that the last fork dropped.
+---@type panel.Sample[]
+history.old = {}
+---Where the world is, which may be among the samples.
+---@type panel.Sample
+history.now = { tick = 0, values = {} }
 local spacing = 0
 
 ---@param record table
@@ -53,28 +59,38 @@ local function thin()
   for i = 1, #samples, 2 do
     kept[#kept + 1] = samples[i]
   end
-  history.samples, spacing = kept, (samples[#samples].time - samples[1].time) / #kept
+  history.samples, spacing = kept, (samples[#samples].tick - samples[1].tick) / #kept
 end
 
 ---@param report table
----@param time number
-function history.add(report, time)
+---@param tick integer
+function history.add(report, _, tick)
   local groups, values = {}, {}
   for i, name in ipairs(sortedKeys(report)) do
     if i > MOST_GROUPS then break end
     groups[i] = { name = tostring(name), paths = {}, more = false }
     gather(groups[i], groups[i].name, report[name], values)
   end
-  history.groups = groups
+  history.groups, history.now = groups, { tick = tick, values = values }
 
   local samples = history.samples
-  if samples[1] and time < samples[#samples].time then spacing = 0 end -- after a restart or a load
-  while samples[1] and samples[#samples].time >= time do
-    samples[#samples] = nil
-  end
-  if #samples > 1 and samples[#samples].time - samples[#samples - 1].time < spacing then samples[#samples] = nil end
+  local last, before = samples[#samples], samples[#samples - 1]
+  if last and tick < last.tick then return end
+  if last and (tick == last.tick or before and last.tick - before.tick < spacing) then samples[#samples] = nil end
   if #samples == MOST_SAMPLES then thin() end
-  table.insert(history.samples, { time = time, values = values })
+  table.insert(history.samples, history.now)
+end
+
+---Drops the samples after a tick.
+---@param tick integer
+---@param keepOld boolean Otherwise they become the old ones.
+function history.fork(tick, keepOld)
+  local kept = {}
+  for _, sample in ipairs(history.samples) do
+    if sample.tick <= tick then kept[#kept + 1] = sample end
+  end
+  if not keepOld then history.old = history.samples end
+  history.samples, spacing = kept, 0
 end
 
 return history

@@ -9,11 +9,25 @@ local pointer = require("panel.pointer")
 local shortcuts = require("panel.shortcuts")
 local sidebar = require("panel.sidebar")
 local theme = require("panel.theme")
+local timeline = require("panel.timeline")
 
 local panel = { pointer = pointer.take, report = history.add, events = log.addEvents }
 
 ---@return integer pixels
 function panel.width() return sidebar.shown and theme.width or 0 end
+
+---@return integer pixels
+function panel.height() return sidebar.shown and theme.timeline or 0 end
+
+local forkedInDrag = nil ---@type integer?
+
+---A slider's drag forks at every move, and the curves worth keeping are those from before it.
+---@param tick integer
+---@param supersedes boolean
+function panel.fork(tick, supersedes)
+  history.fork(tick, supersedes or (pointer.drag ~= nil and pointer.drag == forkedInDrag))
+  forkedInDrag = pointer.drag
+end
 
 ---@param name string
 ---@param repeated boolean
@@ -52,9 +66,13 @@ end
 function panel.draw(view, frame)
   local width, height = view:size()
   local room = math.max(width - panel.width(), 0)
+  height = height - panel.height()
   local bottom = console.shown and height - console.HEIGHT or height
   pointer.forgetAreas()
-  if sidebar.shown then sidebar.draw(view, frame) end
+  if sidebar.shown then
+    sidebar.draw(view, frame)
+    timeline.draw(view, frame, room, height)
+  end
   if frame.recording then overlays.recording(view, room) end
   if frame.readings then overlays.readings(view, frame.readings, room, height) end
   if frame.fault then overlays.fault(view, frame.fault, room) end

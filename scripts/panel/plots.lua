@@ -6,6 +6,7 @@ local words = require("panel.words")
 
 local plots = {}
 
+local FAINT = 0.35 -- the opacity of the curves from before a fork
 local STRAIGHT = 0.5 -- pixels that a line may stray from its points, so that a straight stretch is one stroke
 
 ---@param value any
@@ -17,10 +18,12 @@ local function plottable(value) return type(value) == "number" and value > -1e30
 ---@return number high
 local function extent(paths)
   local low, high = math.huge, -math.huge
-  for _, sample in ipairs(history.samples) do
-    for _, path in ipairs(paths) do
-      local value = sample.values[path]
-      if plottable(value) then low, high = math.min(low, value + 0.0), math.max(high, value + 0.0) end
+  for _, samples in ipairs({ history.old, history.samples }) do
+    for _, sample in ipairs(samples) do
+      for _, path in ipairs(paths) do
+        local value = sample.values[path]
+        if plottable(value) then low, high = math.min(low, value + 0.0), math.max(high, value + 0.0) end
+      end
     end
   end
   return low, high
@@ -54,19 +57,26 @@ end
 ---@param height number
 ---@return number
 local function chart(view, paths, x, y, width, height)
-  local samples, low, high = history.samples, extent(paths)
-  local start, span = samples[1].time, samples[#samples].time - samples[1].time
+  local samples, old, low, high = history.samples, history.old, extent(paths)
+  local start = (samples[1] or history.now).tick
+  local latest = (samples[#samples] or history.now).tick
+  local span = math.max(latest, old[1] and old[#old].tick or 0) - start
+  local function across(tick) return x + 1 + (width - 2) * math.max(tick - start, 0) / span end
   view:rect(x, y, width, height, theme.well)
-  for i, path in ipairs(span > 0 and paths or {}) do
-    local xs, ys = {}, {}
-    for _, sample in ipairs(samples) do
-      local value = sample.values[path]
-      if plottable(value) then
-        xs[#xs + 1] = x + 1 + (width - 2) * (sample.time - start) / span
-        ys[#ys + 1] = y + height - 2 - (height - 4) * (high > low and (value - low) / (high - low) or 0)
+  if span <= 0 then return high end
+  if history.now.tick < latest then view:rect(across(history.now.tick) // 1, y, 1, height, theme.dim) end
+  for _, curves in ipairs({ old, samples }) do
+    for i, path in ipairs(paths) do
+      local xs, ys = {}, {}
+      for _, sample in ipairs(curves) do
+        local value = sample.values[path]
+        if plottable(value) and sample.tick >= start then
+          xs[#xs + 1] = across(sample.tick)
+          ys[#ys + 1] = y + height - 2 - (height - 4) * (high > low and (value - low) / (high - low) or 0)
+        end
       end
+      join(view, xs, ys, { color = theme.lines[i], width = 1.5, alpha = curves == old and FAINT or 1 })
     end
-    join(view, xs, ys, { color = theme.lines[i], width = 1.5 })
   end
   return high
 end
@@ -107,7 +117,7 @@ end
 
 ---@param column panel.Column
 function plots.draw(column)
-  local values = history.samples[#history.samples].values
+  local values = history.now.values
   for _, group in ipairs(history.groups) do
     if values[group.name] ~= nil then
       drawSingle(column, group.name, values[group.name])

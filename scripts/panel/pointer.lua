@@ -3,6 +3,7 @@
 ---@field x number
 ---@field y number
 ---@field hint? string The whole of a text under it that was cut short
+---@field drag? integer Which press this is, while the panel holds one
 local pointer = { x = -1, y = -1 }
 
 ---@class panel.Handlers
@@ -14,6 +15,7 @@ local pointer = { x = -1, y = -1 }
 local areas = {}
 ---@type panel.Handlers?
 local held
+local presses = 0
 
 function pointer.forgetAreas() areas, pointer.hint = {}, nil end
 
@@ -58,10 +60,11 @@ end
 function pointer.take(what, x, y, notches)
   pointer.x, pointer.y = x, y
   if what == "press" then
-    held = topmost()
+    held, presses = topmost(), presses + 1
+    pointer.drag = held and presses
     if held and held.press then held.press() end
   elseif what == "release" then
-    held = nil
+    held, pointer.drag = nil, nil
   elseif what == "wheel" then
     local scroller = topmost("wheel")
     if scroller then scroller.wheel(notches) end

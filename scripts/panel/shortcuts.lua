@@ -17,11 +17,17 @@ local KEYS = {
   { key = "f5", does = "Quick save", command = "quickSave" },
   { key = "f6", does = "Pause or go on", command = "pause" },
   { key = "f7", does = "One tick", command = "step", repeats = true },
+  { key = "f8", does = "One tick back", command = "stepBack", repeats = true },
   { key = "f9", does = "Quick load", command = "quickLoad" },
   { key = "f10", does = "Start or end a GIF", command = "gif" },
   { key = "f12", does = "Screenshot", command = "screenshot" },
   { key = "ctrl+up", does = "Twice as fast", command = "faster" },
   { key = "ctrl+down", does = "Half as fast", command = "slower" },
+  { key = "ctrl+left", does = "Ten seconds back", command = "leapBack", repeats = true },
+  { key = "ctrl+right", does = "Ten seconds on, up to the present", command = "leapForward", repeats = true },
+  { key = "ctrl+end", does = "To the present", command = "present" },
+  { key = "ctrl+p", does = "Pin this moment, or unpin", command = "pin" },
+  { key = "ctrl+b", does = "Pin the time before setup, or unpin", command = "pinSetup" },
   { key = "ctrl+r", does = "Restart", command = "restart" },
   { key = "ctrl+home", does = "Back to the scene's camera", command = "resetCamera" },
   { key = "ctrl+q", does = "Quit", command = "quit" },
@@ -56,7 +62,7 @@ function shortcuts.drawHelp(view, room, height)
     rows[i] = { words.key(shortcut.key), shortcut.does }
   end
   table.move(POINTER, 1, #POINTER, #rows + 1, rows)
-  local line, width = theme.text + 4, 400
+  local line, width = theme.text + 2, 400
   local tall = #rows * line + 84
   local x, y = math.max((room - width) // 2, 0), math.max((height - tall) // 2, 0)
   view:rect(x, y, width, tall, theme.back) -- it may lie over other text

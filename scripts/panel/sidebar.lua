@@ -30,6 +30,7 @@ end
 ---@return string
 local function pace(frame)
   if frame.fault then return "Stopped by an error" end
+  if frame.goal then return "On its way" end
   if frame.finished then return "Finished" end
   if frame.paused then return "Paused" end
   local behind = frame.achieved > 0 and frame.achieved < KEEPING_UP * frame.speed

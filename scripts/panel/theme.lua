@@ -15,4 +15,5 @@ return {
   title = 18,
   pad = 10,
   width = 244,
+  timeline = 30,
 }

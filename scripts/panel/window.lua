@@ -23,17 +23,22 @@
 ---@field time number Simulated seconds
 ---@field speed number Simulated seconds asked for in each real one
 ---@field achieved number And those that the machine manages
+---@field dt number
+---@field timeline emberbox.Timeline
+---@field goal? number The tick that a seek or a revision is still on its way to
 ---@field drawSeconds number
 ---@field frameSeconds number
 ---@field costs { name: string, seconds: number }[] The parts of a tick
 ---@field controls? { params: panel.Param[], actions: panel.Action[] }
 
----Each call but `command` and `clipboard` returns why it was refused, or nil.
+---`setParam`, `runAction` and `evaluate` return why they were refused, or nil.
 ---@class panel.Window
 ---@field command fun(name: string) One of those in lua_bindings/cli/play/commands.c
 ---@field setParam fun(name: string, text: string): string?
 ---@field runAction fun(name: string): string?
 ---@field evaluate fun(line: string): string? Its results come back as messages
+---@field seek fun(tick: integer)
+---@field marks fun(): emberbox.TimelineMark[]
 ---@field clipboard fun(): string
 local window = {}
 

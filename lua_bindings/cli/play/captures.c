@@ -142,7 +142,6 @@ void capture_quick_save(player *play)
     if (status == EB_OK)
         fwrite(bytes.data, 1, bytes.size, output.file); // a failure shows when the file is committed
     conclude(play, &output, status, &error);
-    memcpy(play->held_at_save, play->held, sizeof play->held);
     eb_buffer_free(&bytes);
 }
 
@@ -154,7 +153,7 @@ void capture_quick_load(player *play)
     if (!play->run.begun) {
         player_tell(play, "warning", "Not loaded: the scene has to start first");
     } else if (runner_load(&play->run, name, &error) == EB_OK) {
-        input_release_saved_keys(play);
+        play->travel.keys_are_stale = true;
         player_tell(play, "notice", "Loaded %s", name);
     } else {
         player_tell(play, "warning", "Not loaded: %s", error.message);

@@ -1,9 +1,11 @@
 // What the window's own keys and buttons do. scripts/panel/shortcuts.lua binds them.
 #include "cli/play/player.h"
 
+#include <math.h>
 #include <string.h>
 
 static const double MOST_BOOST = 1024;
+static const double LEAP = 10; // simulated seconds
 
 static void toggle_pause(player *play)
 {
@@ -14,6 +16,41 @@ static void step(player *play)
 {
     play->pace.paused = true;
     play->pace.steps_asked++;
+}
+
+static void step_back(player *play)
+{
+    timeline_go_by(play, -1);
+}
+
+static int64_t ticks_in_a_leap(const player *play)
+{
+    return play->run.begun ? (int64_t)ceil(LEAP / eb_host_info(play->run.host).dt) : 0;
+}
+
+static void leap_back(player *play)
+{
+    timeline_go_by(play, -ticks_in_a_leap(play));
+}
+
+static void leap_forward(player *play)
+{
+    timeline_go_by(play, ticks_in_a_leap(play));
+}
+
+static void go_to_present(player *play)
+{
+    timeline_go_to(play, INT64_MAX);
+}
+
+static void pin_here(player *play)
+{
+    timeline_toggle_pin(play, EB_PIN_TICK);
+}
+
+static void pin_setup(player *play)
+{
+    timeline_toggle_pin(play, EB_PIN_SETUP);
 }
 
 static void slower(player *play)
@@ -84,6 +121,12 @@ static const struct command {
 } commands[] = {
     {"pause", toggle_pause},
     {"step", step},
+    {"stepBack", step_back},
+    {"leapBack", leap_back},
+    {"leapForward", leap_forward},
+    {"present", go_to_present},
+    {"pin", pin_here},
+    {"pinSetup", pin_setup},
     {"slower", slower},
     {"faster", faster},
     {"restart", restart},

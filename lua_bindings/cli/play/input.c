@@ -2,14 +2,24 @@
 #include "cli/play/panel.h"
 
 #include <SDL.h>
+#include <string.h>
 
 static const float RADIANS_PER_PIXEL = 0.006F, ZOOM_PER_NOTCH = 0.2F;
 static const float MOST_PITCH = 1.5F, MOST_ZOOM = 8;
 enum { CLICK_TRAVEL = 3 }; // pixels
 
+static bool is_modifier(const char *key)
+{
+    return strstr(key, " shift") || strstr(key, " alt") || strstr(key, " gui");
+}
+
+/// In the past, only a press that can be meant for the scene starts a new future.
 static void send(player *play, const eb_input *input)
 {
-    if (play->run.begun && eb_host_submit(play->run.host, input) != EB_OK)
+    if (!play->run.begun || play->travel.under_way ||
+        (timeline_has_future(play) && (!input->down || is_modifier(input->name))))
+        return;
+    if (eb_host_submit(play->run.host, input) != EB_OK)
         player_tell(play, "warning", "%s", eb_host_error(play->run.host)->message);
 }
 
@@ -28,14 +38,6 @@ static eb_input at_pointer(player *play, eb_input_type type)
     return input;
 }
 
-void input_send_motion(player *play)
-{
-    if (play->pointer.moved && (play->pointer.pressed || !play->pointer.over_panel)) {
-        eb_input input = at_pointer(play, EB_INPUT_POINTER);
-        send(play, &input);
-    }
-}
-
 static bool is_function_key(SDL_Keycode key)
 {
     return (key >= SDLK_F1 && key <= SDLK_F12) || (key >= SDLK_F13 && key <= SDLK_F24);
@@ -52,13 +54,44 @@ static eb_input key_input(SDL_Keycode key)
     return input;
 }
 
-void input_release_saved_keys(player *play)
+static void release_if_up(player *play, const eb_value *held)
 {
-    for (int code = 0; code < SDL_NUM_SCANCODES; code++) {
-        if (play->held_at_save[code] && !play->held[code]) {
-            eb_input release = key_input(SDL_GetKeyFromScancode((SDL_Scancode)code));
+    if (held->type == EB_NUMBER) {
+        eb_input release = at_pointer(play, EB_INPUT_POINTER);
+        release.button = (int32_t)held->integer;
+        if (release.button != 1 || !play->pointer.pressed)
             send(play, &release);
-        }
+        return;
+    }
+    eb_input release = eb_input_default(EB_INPUT_KEY);
+    snprintf(release.name, sizeof release.name, "%s", held->type == EB_STRING ? held->string : "");
+    if (!play->held[SDL_GetScancodeFromKey(SDL_GetKeyFromName(release.name))])
+        send(play, &release);
+}
+
+static void release_stale_keys(player *play)
+{
+    eb_arena arena = {0};
+    eb_value *description;
+    if (eb_host_describe(play->run.host, &arena, &description) == EB_OK) {
+        EB_EACH_CHILD(held, eb_value_find(description, "held"))
+            release_if_up(play, held);
+    }
+    eb_arena_free(&arena);
+}
+
+void input_before_tick(player *play)
+{
+    if (timeline_has_future(play)) {
+        play->travel.keys_are_stale = true;
+        return;
+    }
+    if (play->travel.keys_are_stale)
+        release_stale_keys(play);
+    play->travel.keys_are_stale = false;
+    if (play->pointer.moved && (play->pointer.pressed || !play->pointer.over_panel)) {
+        eb_input input = at_pointer(play, EB_INPUT_POINTER);
+        send(play, &input);
     }
 }
 

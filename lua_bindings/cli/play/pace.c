@@ -18,13 +18,13 @@ double pace_speed(const player *play)
 
 static bool can_tick(const player *play)
 {
-    return play->status == EXIT_DONE && player_is_sound(play) && !eb_host_info(play->run.host).finished &&
+    return play->status == EXIT_DONE && player_is_sound(play) && !runner_is_finished(&play->run) &&
            runner_progress(&play->run) < 1;
 }
 
 bool pace_is_running(const player *play)
 {
-    return !play->pace.paused && can_tick(play);
+    return play->travel.under_way || (!play->pace.paused && can_tick(play));
 }
 
 static void log_events(player *play)
@@ -40,7 +40,8 @@ static void log_events(player *play)
 
 static void tick(player *play)
 {
-    input_send_motion(play);
+    input_before_tick(play);
+    bool was_recorded = timeline_has_future(play);
     eb_world_set_clock(eb_host_world(play->run.host),
                        clock_seconds); // a restart or a load brings a new world
     double start = clock_seconds();
@@ -51,11 +52,17 @@ static void tick(player *play)
         pace_blend(&play->pace.system_cost[i], eb_world_system_seconds(world, i));
     if (player_is_sound(play) && eb_world_next_event(world, &(size_t){0}, &(eb_event){0}))
         log_events(play);
+    if (was_recorded && !timeline_has_future(play) && eb_host_timeline(play->run.host).replaying) {
+        play->pace.paused = true;
+        player_tell(play, "notice", "The recording ends here; F6 goes on");
+    }
 }
 
 void pace_advance(player *play, double elapsed)
 {
     play_pace *pace = &play->pace;
+    if (timeline_advance(play))
+        return;
     for (; pace->steps_asked > 0; pace->steps_asked--) {
         if (can_tick(play))
             tick(play);
@@ -67,7 +74,7 @@ void pace_advance(player *play, double elapsed)
     double dt = eb_host_info(play->run.host).dt, deadline = clock_seconds() + FRAME_BUDGET;
     double due = eb_min(elapsed, MOST_LAG) * pace_speed(play), dropped = 0;
     pace->owed += due;
-    while (pace->owed >= dt && can_tick(play)) {
+    while (pace->owed >= dt && pace_is_running(play)) {
         tick(play);
         pace->owed -= dt;
         if (clock_seconds() >= deadline)

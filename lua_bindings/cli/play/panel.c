@@ -1,5 +1,6 @@
 #include "cli/play/panel.h"
 
+#include "host/module.h"
 #include "modules/values.h"
 #include "modules/view.h"
 
@@ -27,8 +28,14 @@ static int l_command(lua_State *L)
 /// Returns why the input was refused, or nothing.
 static int submit(lua_State *L, const eb_input *input)
 {
-    eb_host *host = player_of(L)->run.host;
-    if (eb_host_submit(host, input) == EB_OK)
+    player *play = player_of(L);
+    eb_host *host = play->run.host;
+    bool revises = input->type == EB_INPUT_PARAM && eb_host_timeline(host).pin != EB_PIN_NONE;
+    if (!revises && play->travel.under_way) {
+        lua_pushliteral(L, "Not while the run is on its way to another tick");
+        return 1;
+    }
+    if ((revises ? timeline_revise(play, input) : eb_host_submit(host, input)) == EB_OK)
         return 0;
     lua_pushstring(L, eb_host_error(host)->message);
     return 1;
@@ -58,6 +65,18 @@ static int l_evaluate(lua_State *L)
     return 1;
 }
 
+static int l_seek(lua_State *L)
+{
+    timeline_go_to(player_of(L), luaL_checkinteger(L, 1));
+    return 0;
+}
+
+static int l_marks(lua_State *L)
+{
+    eb_lua_push_marks(L, player_of(L)->run.host);
+    return 1;
+}
+
 static int l_clipboard(lua_State *L)
 {
     char line[sizeof(eb_input){0}.text], *text = SDL_GetClipboardText();
@@ -69,9 +88,14 @@ static int l_clipboard(lua_State *L)
 
 static int open_window(lua_State *L)
 {
-    static const luaL_Reg calls[] = {{"command", l_command},      {"setParam", l_set_param},
-                                     {"runAction", l_run_action}, {"evaluate", l_evaluate},
-                                     {"clipboard", l_clipboard},  {NULL, NULL}};
+    static const luaL_Reg calls[] = {{"command", l_command},
+                                     {"setParam", l_set_param},
+                                     {"runAction", l_run_action},
+                                     {"evaluate", l_evaluate},
+                                     {"seek", l_seek},
+                                     {"marks", l_marks},
+                                     {"clipboard", l_clipboard},
+                                     {NULL, NULL}};
     luaL_newlib(L, calls);
     return 1;
 }
@@ -175,6 +199,22 @@ int panel_width(player *play)
     return call_panel(play, (call){.function = "width"});
 }
 
+int panel_height(player *play)
+{
+    return call_panel(play, (call){.function = "height"});
+}
+
+static void push_fork(lua_State *L, const call *made)
+{
+    lua_pushinteger(L, (lua_Integer)made->amount);
+    lua_pushboolean(L, made->flag);
+}
+
+void panel_fork(player *play, int64_t tick, bool supersedes)
+{
+    call_panel(play, (call){"fork", push_fork, .amount = (double)tick, .flag = supersedes});
+}
+
 static void push_key(lua_State *L, const call *made)
 {
     lua_pushstring(L, made->first);
@@ -225,6 +265,7 @@ static void push_value(lua_State *L, const call *made)
 {
     eb_lua_push_value(L, made->value);
     lua_pushnumber(L, world_time(player_of(L)));
+    lua_pushinteger(L, eb_host_info(player_of(L)->run.host).ticks);
 }
 
 void panel_give(player *play, const char *function, const eb_value *value)
@@ -288,6 +329,11 @@ static void push_frame(lua_State *L, const call *made)
     eb_lua_set_number(L, "achieved", play->pace.achieved);
     eb_lua_set_number(L, "drawSeconds", play->pace.draw_cost);
     eb_lua_set_number(L, "frameSeconds", play->pace.frame_cost);
+    eb_lua_set_number(L, "dt", info.dt);
+    if (play->travel.under_way)
+        eb_lua_set_number(L, "goal", (double)play->travel.goal);
+    eb_lua_push_timeline(L, play->run.host);
+    lua_setfield(L, -2, "timeline");
     push_costs(L, play);
     lua_setfield(L, -2, "costs");
     if (made->value) {

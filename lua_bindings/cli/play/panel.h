@@ -6,8 +6,9 @@
 
 void panel_open(player *play);
 void panel_close(player *play);
-/// Pixels that it takes from the right of the window. The scene has the rest.
+/// Pixels that it takes from the right of the window, and from its foot. The scene has the rest.
 int panel_width(player *play);
+int panel_height(player *play);
 
 // Each of these says whether the panel has taken the input for itself.
 
@@ -19,8 +20,11 @@ bool panel_pointer(player *play, const char *what, double amount);
 void panel_type(player *play, const char *text);
 /// `kind` is "print", "warning", "stale" or "notice".
 void panel_message(player *play, const char *kind, const char *text);
-/// Hands the panel's function of that name a value and the world's time.
+/// Hands the panel's function of that name a value, the world's time and the host's tick.
 void panel_give(player *play, const char *function, const eb_value *value);
+/// The run has a new future from that tick on. With `supersedes`, the one that it replaces was never shown
+/// whole.
+void panel_fork(player *play, int64_t tick, bool supersedes);
 /// Fills `overlay`. `controls` is the scene's description, or NULL.
 void panel_draw(player *play, const eb_value *controls, const char *readings);
 

@@ -40,9 +40,16 @@ static void name_window(player *play)
 
 void player_take_edit(player *play, eb_input_type type)
 {
-    player_check(play, runner_take_edit(&play->run, type));
-    if (player_is_sound(play))
-        panel_message(play, "notice", type == EB_INPUT_RELOAD ? "Reloaded" : "Restarted");
+    eb_input input = eb_input_default(type);
+    if (type == EB_INPUT_RELOAD && eb_host_timeline(play->run.host).pin != EB_PIN_NONE) {
+        if (timeline_revise(play, &input) != EB_OK)
+            runner_refuse_edit(&play->run, type);
+    } else {
+        play->travel.under_way = false;
+        player_check(play, runner_take_edit(&play->run, type));
+        if (player_is_sound(play))
+            panel_message(play, "notice", type == EB_INPUT_RELOAD ? "Reloaded" : "Restarted");
+    }
     name_window(play);
 }
 
@@ -52,32 +59,20 @@ static void hear_scene(void *listener, eb_message_kind kind, const char *text)
     panel_message(listener, kinds[kind], text);
 }
 
-/// The first error is the one to mend, and stays until then.
-static void scene_failed(player *play, const eb_error *error)
+static void player_scene_failed(player *play, const eb_error *error)
 {
     if (player_is_sound(play))
         player_check(play, runner_scene_failed(&play->run, error));
 }
 
-static void sample_report(player *play)
-{
-    eb_arena arena = {0};
-    eb_value *report;
-    if (eb_host_report(play->run.host, &arena, &report) == EB_OK)
-        panel_give(play, "report", report);
-    else
-        scene_failed(play, eb_host_error(play->run.host));
-    eb_arena_free(&arena);
-}
-
-static void begin_picture(player *play, eb_picture *picture, int spared_width)
+static void begin_picture(player *play, eb_picture *picture, int spared_width, int spared_height)
 {
     int width, height;
     SDL_GetWindowSize(eb_view_window(play->view), &width, &height);
     picture->measure = eb_view_text_width;
     picture->measure_user = play->view;
     eb_picture_begin(picture, SDL_clamp(width - spared_width, EB_MIN_PICTURE_SIDE, EB_MAX_PICTURE_SIDE),
-                     SDL_clamp(height, EB_MIN_PICTURE_SIDE, EB_MAX_PICTURE_SIDE), play->look);
+                     SDL_clamp(height - spared_height, EB_MIN_PICTURE_SIDE, EB_MAX_PICTURE_SIDE), play->look);
 }
 
 /// A `draw` that has failed is left alone until it is mended: one that never ends would stall every frame.
@@ -89,21 +84,21 @@ static void fill_picture(player *play)
     }
     play->draw_failed = eb_host_draw(play->run.host, &play->picture) != EB_OK;
     if (play->draw_failed)
-        scene_failed(play, eb_host_error(play->run.host));
+        player_scene_failed(play, eb_host_error(play->run.host));
 }
 
 static void draw_scene(player *play)
 {
     eb_picture *picture = &play->picture;
     eb_error error;
-    begin_picture(play, picture, panel_width(play));
+    begin_picture(play, picture, panel_width(play), panel_height(play));
     picture->offset = &play->offset;
     if (play->run.begun)
         fill_picture(play);
     else
         picture->camera = (eb_camera){.flat = true, .cells = 1}; // a blank behind the error
     if (eb_view_render(play->view, picture, play->wants_screenshot, &error) != EB_OK)
-        scene_failed(play, &error);
+        player_scene_failed(play, &error);
 }
 
 /// Readings wait for the pointer to rest, so that they do not trail a brush.
@@ -121,14 +116,14 @@ static void draw_panel(player *play)
     eb_error error;
     if (play->run.begun && eb_host_describe(play->run.host, &arena, &controls) != EB_OK) {
         controls = NULL;
-        scene_failed(play, eb_host_error(play->run.host));
+        player_scene_failed(play, eb_host_error(play->run.host));
     }
     if (play->run.begun && is_hovering(&play->pointer)) {
         double point[3];
         eb_target target = eb_picture_pick(&play->picture, play->pointer.x, play->pointer.y, point);
         eb_present_readings(eb_host_world(play->run.host), target, &readings);
     }
-    begin_picture(play, &play->overlay, 0);
+    begin_picture(play, &play->overlay, 0, 0);
     panel_draw(play, controls, readings.size > 0 ? readings.data : NULL);
     if (eb_view_show(play->view, &play->overlay, &error) != EB_OK) {
         terminal_say(&play->run.term, stderr, "%s", error.message);
@@ -152,7 +147,7 @@ static bool is_over(const player *play)
 {
     double progress = runner_progress(&play->run);
     return play->status != EXIT_DONE || play->quitting || terminal_interruption() || progress >= 1 ||
-           (progress >= 0 && eb_host_info(play->run.host).finished);
+           (progress >= 0 && runner_is_finished(&play->run));
 }
 
 static void play_to_end(player *play)
@@ -167,7 +162,7 @@ static void play_to_end(player *play)
         }
         if (now >= next_report && player_is_sound(play)) {
             next_report = now + REPORT_INTERVAL;
-            sample_report(play);
+            timeline_sample_report(play);
         }
         draw_frame(play);
         bool heard = input_take_events(play);
@@ -185,7 +180,7 @@ static int open_window(player *play)
     const run_options *options = &play->run.options;
     eb_view_def def = {.title = "Emberbox",
                        .width = options->width > 0 ? options->width : DEFAULT_WIDTH + panel_width(play),
-                       .height = options->height > 0 ? options->height : DEFAULT_HEIGHT};
+                       .height = options->height > 0 ? options->height : DEFAULT_HEIGHT + panel_height(play)};
     eb_error error;
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1"); // the click that comes back from the editor counts
     if (eb_view_create(&def, &play->view, &error) == EB_OK)

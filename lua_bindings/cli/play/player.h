@@ -32,6 +32,15 @@ typedef struct play_pointer {
     double moved_at; ///< On the real clock.
 } play_pointer;
 
+typedef struct play_travel {
+    int64_t goal;    ///< The host's tick that a seek or a revision is bound for.
+    int64_t sampled; ///< The plots have the report up to this tick.
+    int64_t forks;   ///< Of the host, when the panel was last told.
+    bool under_way;
+    bool revising;       ///< The last revision has not reached its goal.
+    bool keys_are_stale; ///< The scene may think that keys are down which are not.
+} play_travel;
+
 typedef struct play_recording {
     eb_gif *gif; ///< NULL unless one is being made.
     output_file output;
@@ -50,9 +59,9 @@ typedef struct player {
     eb_look look;
     struct lua_State *panel;
     play_pace pace;
+    play_travel travel;
     play_pointer pointer;
     bool held[SDL_NUM_SCANCODES]; ///< Keys that the scene was told are down.
-    bool held_at_save[SDL_NUM_SCANCODES];
     bool wants_screenshot;
     play_recording recording;
 } player;
@@ -65,6 +74,23 @@ void player_check(player *play, int status);
 void player_take_edit(player *play, eb_input_type type);
 /// Whether there is a world, and no error stands over it.
 bool player_is_sound(const player *play);
+/// Stops the world until an edit, unless an error has already.
+void player_scene_failed(player *play, const eb_error *error);
+
+// ---- timeline.c
+
+bool timeline_has_future(const player *play);
+/// Both pause, and set out for the nearest tick that there is.
+void timeline_go_to(player *play, int64_t tick);
+void timeline_go_by(player *play, int64_t ticks);
+/// Sets that kind of pin, or removes it if it is set.
+void timeline_toggle_pin(player *play, eb_pin pin);
+/// Makes a reload or sets a parameter at the pin, and sets out for the present again.
+eb_status timeline_revise(player *play, const eb_input *input);
+/// Covers a frame's share of the way. False if there is no way to go.
+bool timeline_advance(player *play);
+/// Hands the panel the report as it is now.
+void timeline_sample_report(player *play);
 
 // ---- pace.c
 
@@ -81,10 +107,9 @@ void pace_blend(double *mean, double sample);
 
 /// Hands each waiting event to the panel, the camera or the scene. False if there was none.
 bool input_take_events(player *play);
-/// Tells the scene where the pointer is, if it has moved. Call it before a tick.
-void input_send_motion(player *play);
-/// A save holds the keys that were down. After a quick load, this lets go of those that no longer are.
-void input_release_saved_keys(player *play);
+/// Call it before a tick. Unless the tick is a recorded one, it tells the scene where the pointer has moved
+/// to, and lets go of what was down at a save or in the past and no longer is.
+void input_before_tick(player *play);
 
 // ---- commands.c
 

@@ -1,0 +1,15 @@
+/// `emberbox.host`: scenes and their timelines, for Lua that is outside any scene.
+#ifndef EB_HOST_MODULE_H
+#define EB_HOST_MODULE_H
+
+#include <emberbox/timeline.h>
+
+#include <lua.h>
+
+EB_API int luaopen_emberbox_host(lua_State *L);
+
+/// As scripts/stubs/emberbox/host.lua describes them.
+void eb_lua_push_timeline(lua_State *L, const eb_host *host);
+void eb_lua_push_marks(lua_State *L, const eb_host *host);
+
+#endif
