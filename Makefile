@@ -184,10 +184,6 @@ lint:
 	luacheck -q --no-color .
 	@$(MAKE) tests-built BUILD=$(BUILD)/gcc CC=gcc CFLAGS='-O2 -Werror' > /dev/null
 	@$(MAKE) tests-built BUILD=$(BUILD)/clang CC=clang CFLAGS='-O2 -Werror' > /dev/null
-	@for scene in $(call files,scenes,*.lua); do \
-		result() { $(BUILD)/$$1/emberbox run $$scene --steps 240 --json 2> /dev/null; }; \
-		[ "$$(result gcc)" = "$$(result clang || echo failed)" ] || { echo "gcc and clang run $$scene differently"; exit 1; }; \
-	done
 	@$(MAKE) all BUILD=$(BUILD)/gcc CC=gcc CFLAGS='-O2 -Werror' PICTURES=no > /dev/null
 	@$(MAKE) tidy BUILD=$(BUILD)/clang
 	scripts/check_types.sh $(BUILD) $(BUILD)/gcc/emberbox

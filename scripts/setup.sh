@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs what is missing for each named purpose: build, pictures, test, embedding, fuzz or lint.
+# Installs what is missing for each named purpose: build, pictures, test, compilers, embedding, fuzz or lint.
 # Usage: setup.sh [--check] PURPOSE...   With --check it only says what is missing, and fails.
 set -eu
 install=yes
@@ -63,6 +63,10 @@ find_missing() {
             library check check
             /usr/bin/python3 -c "import jsonschema" 2>/dev/null || need python3-jsonschema
             ;;
+        compilers)
+            program gcc gcc
+            program clang clang
+            ;;
         lint)
             program gcc gcc
             program clang clang
@@ -77,7 +81,7 @@ find_missing() {
             file libclang-rt-14-dev "$(clang -print-runtime-dir 2>/dev/null)"/libclang_rt.fuzzer*.a
             ;;
         *)
-            echo "setup.sh: unknown purpose \"$purpose\"; the choices are build, pictures, test, embedding, fuzz and lint" >&2
+            echo "setup.sh: unknown purpose \"$purpose\"; the choices are build, pictures, test, compilers, embedding, fuzz and lint" >&2
             exit 2
             ;;
         esac

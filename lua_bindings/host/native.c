@@ -50,12 +50,8 @@ static int l_read_only(lua_State *L)
 static int l_say(lua_State *L)
 {
     static const char *const kinds[] = {"print", "warning", "stale", NULL};
-    const eb_stage *stage = eb_script_of(L)->stage;
-    eb_message_kind kind = (eb_message_kind)luaL_checkoption(L, 1, NULL, kinds);
-    bool is_heard =
-        stage->quiet == EB_LOUD || (stage->quiet == EB_QUIET_BUT_WARNINGS && kind == EB_MESSAGE_WARNING);
-    if (stage->def.on_message && is_heard)
-        stage->def.on_message(stage->def.user, kind, luaL_checkstring(L, 2));
+    eb_stage_say(eb_script_of(L)->stage, (eb_message_kind)luaL_checkoption(L, 1, NULL, kinds),
+                 luaL_checkstring(L, 2));
     return 0;
 }
 

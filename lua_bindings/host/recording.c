@@ -219,9 +219,16 @@ static void take_checks(reader *in, eb_span *span)
 
 static const char *first_edit(const eb_journal *journal)
 {
+    const eb_code *before = journal->code;
     const char *file = NULL;
-    for (int i = 0; i < journal->count && !file; i++)
-        file = journal->entries[i].code ? eb_code_difference(journal->code, journal->entries[i].code) : NULL;
+    for (int i = 0; i < journal->count && !file; i++) {
+        const eb_code *code = journal->entries[i].code;
+        if (!code)
+            continue;
+        file = eb_code_difference(before, code);
+        file = file ? file : eb_code_difference(journal->code, code);
+        before = code;
+    }
     return file;
 }
 

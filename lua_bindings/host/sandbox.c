@@ -32,9 +32,7 @@ static int l_print(lua_State *L)
     }
     luaL_pushresult(&line);
     eb_script_charge(L, 1000 + (double)lua_rawlen(L, -1));
-    const eb_host_def *def = &eb_script_of(L)->stage->def;
-    if (def->on_message)
-        def->on_message(def->user, EB_MESSAGE_PRINT, lua_tostring(L, -1));
+    eb_stage_say(eb_script_of(L)->stage, EB_MESSAGE_PRINT, lua_tostring(L, -1));
     return 0;
 }
 

@@ -14,6 +14,14 @@ static const char RUNTIME_KEY = 0, WORLD_KEY = 0, CALLBACK_KEY = 0,
 
 extern const eb_embedded_file eb_embedded_scripts[];
 
+void eb_stage_say(const eb_stage *stage, eb_message_kind kind, const char *text)
+{
+    bool is_heard =
+        stage->quiet == EB_LOUD || (stage->quiet == EB_QUIET_BUT_WARNINGS && kind == EB_MESSAGE_WARNING);
+    if (stage->def.on_message && is_heard)
+        stage->def.on_message(stage->def.user, kind, text);
+}
+
 void eb_stage_warn(eb_stage *stage, const char *format, ...)
 {
     char text[2 * sizeof stage->error.message];

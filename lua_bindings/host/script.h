@@ -17,6 +17,8 @@ typedef struct eb_stage {
     eb_quiet quiet;
 } eb_stage;
 
+/// Passes on what the scene says, unless it is to be quiet.
+void eb_stage_say(const eb_stage *stage, eb_message_kind kind, const char *text);
 /// The host's own warning, which is passed on however quiet the scene is.
 void eb_stage_warn(eb_stage *stage, const char *format, ...) EB_PRINTF(2);
 

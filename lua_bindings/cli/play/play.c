@@ -59,7 +59,7 @@ static void hear_scene(void *listener, eb_message_kind kind, const char *text)
     panel_message(listener, kinds[kind], text);
 }
 
-static void player_scene_failed(player *play, const eb_error *error)
+void player_scene_failed(player *play, const eb_error *error)
 {
     if (player_is_sound(play))
         player_check(play, runner_scene_failed(&play->run, error));

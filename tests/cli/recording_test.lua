@@ -1,0 +1,132 @@
+-- --record and --replay, and that a save or a recording cannot be lost while it is being replaced.
+local command = require("support.command")
+local t = require("support.testing")
+
+local function scene(line)
+  return ([[
+local chemistry = require("emberbox.chemistry")
+local scene = { dt = 0.1, seconds = 1, params = { step = { default = 1, min = 0, max = 10 } } }
+scene.actions = { bump = { run = function(_, state) state.n = state.n + 1000 end } }
+function scene.setup(world, state)
+  state.n, state.water = 0, chemistry.install(world, { air = false, libraries = { "food" } }):place("water", 1, 0.05, 0, 0, 0)
+end
+function scene.update(world, state)
+  state.n = state.n + world.params.step * math.random(10)
+  %s
+end
+function scene.report(world, state) return { n = state.n, step = world.params.step } end
+return scene]]):format(line or "")
+end
+
+local PLAYED = "s.lua --steps 300 --seed 9 --set step=3 --do 1:bump --do 12:step=5 "
+
+t.test("a replay gives the same result, rows, events and frames", function()
+  local folder <close> = command.folder({ ["s.lua"] = scene("if world.tick == 7 then world:after(1, 'bell') end") })
+  local played = folder:run(PLAYED .. "--record r --csv a.csv --events a.events --gif a.gif --size 32x32")
+  local replayed, said = folder:run("s.lua --replay r --csv b.csv --events b.events --gif b.gif --size 32x32")
+  t.equal(replayed, played)
+  t.contains(said, "matched")
+  for _, kind in ipairs({ "csv", "events", "gif" }) do
+    assert(#folder:read("a." .. kind) > 0 and folder:read("a." .. kind) == folder:read("b." .. kind), kind)
+  end
+  t.equal(folder:run("s.lua --replay r --steps 100"), folder:run((PLAYED:gsub("300", "100"))))
+  t.equal(folder:run("s.lua --replay r --steps 400"), folder:run((PLAYED:gsub("300", "400"))))
+end)
+
+t.test("a replay that differs names the first checked tick and the system", function()
+  local folder <close> = command.folder({ ["s.lua"] = scene() })
+  folder:run(PLAYED .. "--record r")
+  folder:write("s.lua", scene("if world.tick == 130 then world.chemistry:addHeat(state.water, 1) end"))
+  local said = folder:fails("run s.lua --replay r")
+  t.contains(said, "at tick 180 (18 s), in: chemistry; it was the same at tick 120. s.lua has changed")
+  t.equal(folder:run("s.lua --replay r --unchecked").steps, 300)
+  folder:write("s.lua", scene("if world.tick == 299 then state.n = 0 end"))
+  t.contains(folder:fails("run s.lua --replay r"), "at tick 300 (30 s), in: state;")
+  folder:write("s.lua", scene("if world.tick == 70 then world:finish() end"))
+  t.contains(folder:fails("run s.lua --replay r"), "at tick 120")
+  folder:write("s.lua", (scene():gsub("bump =", "shove =")))
+  t.contains(folder:fails("run s.lua --replay r"), 'at tick 10, in its input: unknown action "bump"')
+  folder:write("s.lua", "-- a comment changes nothing\n" .. scene())
+  folder:run("s.lua --replay r")
+end)
+
+t.test("a run that was edited live replays with the text that it had, mods too", function()
+  local function wood(density) return ('{ "substances": { "ice": { "replace": true, "base": "water", "density": %d } } }'):format(density) end
+  local line = "state.n = state.n + world.chemistry:densityOf('ice') if world.tick == 3 then print('going') end"
+  local folder <close> = command.folder({ ["s.lua"] = scene(line), ["cold/ice.json"] = wood(900) })
+  local live = folder:start("run s.lua --mod cold --watch --speed 20 --record r --json")
+  live:await("going")
+  folder:write("s.lua", scene(line .. " state.n = state.n + 0.5"))
+  live:await("Reloaded")
+  folder:write("cold/ice.json", wood(800))
+  live:await("Reloaded")
+  local played = command.decode(live:stop():match("{.*}"))
+  folder:shell("rm -r cold")
+  folder:write("s.lua", "broken since")
+  local replayed, said = folder:run("s.lua --replay r")
+  t.equal(replayed, played)
+  t.contains(said, "s.lua was edited during this run")
+  t.contains(folder:fails("run campfire --replay r"), "a recording of s.lua")
+end)
+
+t.test("a run that fails leaves a recording that shows the error, until it is mended", function()
+  local folder <close> = command.folder({ ["s.lua"] = scene("assert(state.n < 1000, 'too many')") })
+  t.contains(folder:fails("run " .. PLAYED .. "--record r"), "too many")
+  t.contains(folder:fails("run s.lua --replay r"), "s.lua:9: too many")
+  folder:write("s.lua", scene())
+  t.equal(folder:run("s.lua --replay r").steps, 11)
+end)
+
+t.test("under --watch, a mended script does not repeat half of the tick that failed", function()
+  local folder <close> = command.folder({ ["s.lua"] = scene("assert(state.n < 1000, 'too many')") })
+  local live = folder:start("run " .. PLAYED .. "--watch --speed 1000 --json")
+  live:await("too many")
+  folder:write("s.lua", scene())
+  t.equal(command.decode(live:await('"fingerprint"')), folder:run(PLAYED))
+end)
+
+t.test("a recording carries the save that it began with", function()
+  local folder <close> = command.folder({ ["s.lua"] = scene() })
+  folder:run("s.lua --seed 4 --save half")
+  local played = folder:run("s.lua --load half --set step=2 --do 1.5:bump --record r")
+  folder:shell("rm half")
+  t.equal(folder:run("s.lua --replay r"), played)
+end)
+
+t.test("a bad recording or a bad mix of flags is refused", function()
+  local folder <close> = command.folder({ ["s.lua"] = scene() })
+  folder:run("s.lua --record r --save s")
+  local whole = folder:read("r")
+  for bytes, reason in pairs({
+    [whole:sub(1, -9)] = "the recording is cut short",
+    [whole:sub(1, 59) .. string.char(whole:byte(60) ~ 1) .. whole:sub(61)] = "the recording is damaged",
+    [whole:sub(1, 8) .. "\99" .. whole:sub(10)] = "the recording is from a newer Emberbox",
+    [folder:read("s")] = "this is not an Emberbox recording",
+  }) do
+    folder:write("bad", bytes)
+    t.contains(folder:fails("run s.lua --replay bad"), "bad: " .. reason)
+  end
+  t.contains(folder:fails("run s.lua --replay gone"), "gone: cannot read")
+  t.contains(folder:fails("run s.lua --replay r --seed 2", 2), "its own input")
+  t.contains(folder:fails("run s.lua --replay r --record r", 2), "given twice")
+  t.contains(folder:fails("run s.lua --unchecked", 2), "needs --replay")
+end)
+
+-- A limit on a file's size stops a write part of the way: its signal kills, and with that ignored the write fails as on a full disk.
+for _, flag in ipairs({ "--save", "--record" }) do
+  t.test("a kill or a full disk during " .. flag .. " leaves the earlier file whole", function()
+    local folder <close> = command.folder()
+    folder:run("campfire --steps 5 --save start")
+    local write = ("emberbox run campfire --load start --steps %%d %s kept 2>&1"):format(flag)
+    folder:shell(write:format(1))
+    local earlier = folder:read("kept")
+    assert(#earlier > 4096)
+    local said, status = folder:shell("trap '' XFSZ; ulimit -f 4; " .. write:format(2))
+    t.equal(status, 1)
+    t.contains(said, "kept: cannot write it")
+    assert(folder:read("kept") == earlier and folder:shell("ls kept*") == "kept\n")
+    local _, killed = folder:shell("exec 2> /dev/null; ulimit -c 0; ulimit -f 4; " .. write:format(2))
+    t.equal(killed, 128 + 25)
+    assert(folder:read("kept") == earlier)
+  end)
+end
