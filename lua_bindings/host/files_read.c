@@ -14,8 +14,8 @@ uint64_t eb_host_file_digest(eb_host *host, const char *name)
 {
     eb_source_file file;
     eb_error error;
-    if (!host->script ||
-        eb_sources_read(&host->script->sources, &host->stage.location, name, &file, &error) != EB_OK)
+    if (!host->now.script || eb_sources_read(&host->now.script->code->sources, &host->stage.location, name,
+                                             &file, &error) != EB_OK)
         return 0;
     return file.text ? eb_hash(file.text, file.size, 0) : 0;
 }

@@ -54,7 +54,7 @@ eb_status eb_host_apply(eb_host *host, const eb_input *input, eb_code *code)
 /// An input on its way into the journal. All its memory is had before it is applied.
 typedef struct arrival {
     eb_code *code;
-    eb_entry entry;
+    eb_journal_entry entry;
 } arrival;
 
 static eb_status prepare(eb_host *host, const eb_input *input, arrival *coming)
@@ -80,7 +80,7 @@ static void enter(eb_host *host, arrival *coming)
     coming->entry.tick = host->now.place.ticks;
     eb_journal_insert(&span->journal, host->now.place.inputs++, coming->entry);
     eb_marks_add_input(host, &coming->entry);
-    coming->entry = (eb_entry){0};
+    coming->entry = (eb_journal_entry){0};
 }
 
 static eb_status let_go(eb_host *host, arrival *coming, eb_status status)
@@ -176,7 +176,7 @@ const eb_input *eb_host_journal(const eb_host *host, int index)
 {
     if (index < 0 || index >= host->span.journal.count)
         return NULL;
-    const eb_entry *entry = &host->span.journal.entries[index];
+    const eb_journal_entry *entry = &host->span.journal.entries[index];
     struct eb_shown_input *shown = host->shown;
     eb_entry_unpack(entry, &shown->input);
     eb_buffer_free(&shown->files);

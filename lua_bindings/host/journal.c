@@ -50,7 +50,8 @@ typedef struct entry_numbers {
     int16_t button, down;
 } entry_numbers;
 
-bool eb_entry_pack(const eb_allocator *allocator, const eb_input *input, eb_code *code, eb_entry *entry)
+bool eb_entry_pack(const eb_allocator *allocator, const eb_input *input, eb_code *code,
+                   eb_journal_entry *entry)
 {
     char fields[sizeof *input];
     const char *texts[] = {input->name, input->value, input->text, input->target.system};
@@ -72,8 +73,8 @@ bool eb_entry_pack(const eb_allocator *allocator, const eb_input *input, eb_code
         return false;
     if (size > 0)
         memcpy(bytes, is_load ? input->save : fields, size);
-    *entry =
-        (eb_entry){.code = eb_code_hold(code), .bytes = bytes, .size = (uint32_t)size, .type = input->type};
+    *entry = (eb_journal_entry){
+        .code = eb_code_hold(code), .bytes = bytes, .size = (uint32_t)size, .type = input->type};
     return true;
 }
 
@@ -87,7 +88,7 @@ static bool take_text(const char **at, const char *end, char *text, size_t room)
     return true;
 }
 
-bool eb_entry_unpack(const eb_entry *entry, eb_input *input)
+bool eb_entry_unpack(const eb_journal_entry *entry, eb_input *input)
 {
     *input = eb_input_default(entry->type);
     input->tick = entry->tick;
@@ -112,15 +113,15 @@ bool eb_entry_unpack(const eb_entry *entry, eb_input *input)
     return true;
 }
 
-void eb_entry_free(const eb_allocator *allocator, eb_entry *entry)
+void eb_entry_free(const eb_allocator *allocator, eb_journal_entry *entry)
 {
     eb_code_release(entry->code);
     eb_free(allocator, entry->bytes);
-    *entry = (eb_entry){0};
+    *entry = (eb_journal_entry){0};
 }
 
 /// With the allocator's share, and the array's spare room.
-static size_t bytes_of(const eb_entry *entry)
+static size_t bytes_of(const eb_journal_entry *entry)
 {
     return entry->size + entry->code_size + 2 * sizeof *entry + 16;
 }
@@ -130,9 +131,9 @@ bool eb_journal_reserve(eb_journal *journal, int more)
     return EB_RESERVE(&journal->allocator, journal->entries, (size_t)journal->count + (size_t)more);
 }
 
-void eb_journal_insert(eb_journal *journal, int index, eb_entry entry)
+void eb_journal_insert(eb_journal *journal, int index, eb_journal_entry entry)
 {
-    eb_entry *place = journal->entries + index;
+    eb_journal_entry *place = journal->entries + index;
     memmove(place + 1, place, (size_t)(journal->count++ - index) * sizeof *place);
     entry.code_size = eb_code_bytes(entry.code);
     *place = entry;
@@ -147,7 +148,8 @@ void eb_journal_remove(eb_journal *journal, int from, int to)
         journal->bytes -= bytes_of(&journal->entries[i]);
         eb_entry_free(&journal->allocator, &journal->entries[i]);
     }
-    memmove(journal->entries + from, journal->entries + to, (size_t)(journal->count - to) * sizeof(eb_entry));
+    memmove(journal->entries + from, journal->entries + to,
+            (size_t)(journal->count - to) * sizeof(eb_journal_entry));
     journal->count -= to - from;
 }
 

@@ -41,7 +41,7 @@ void eb_marks_add_events(eb_host *host)
     }
 }
 
-void eb_marks_add_input(eb_host *host, const eb_entry *entry)
+void eb_marks_add_input(eb_host *host, const eb_journal_entry *entry)
 {
     eb_input input;
     eb_entry_unpack(entry, &input);

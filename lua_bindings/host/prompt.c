@@ -43,6 +43,6 @@ eb_status eb_host_evaluate(eb_host *host, const char *text, int line, eb_entry *
         return eb_fail(&host->stage.error, EB_INVALID,
                        "an entry cannot be kept in the journal; submit a console line instead");
     request asked = {text, line, entry, EB_OK};
-    EB_TRY(eb_script_run(host->script, text ? enter : resume, &asked));
+    EB_TRY(eb_script_run(host->now.script, text ? enter : resume, &asked));
     return asked.status;
 }

@@ -41,7 +41,7 @@ static eb_code *newest_code(const eb_host *host)
 /// What is to be put in the journal at the pin. An entry with no bytes is left out.
 typedef struct revision {
     eb_code *code;
-    eb_entry reload, param;
+    eb_journal_entry reload, param;
 } revision;
 
 static eb_status build_at_pin(eb_host *host, revision *made, const eb_input *param)
@@ -69,20 +69,20 @@ static eb_status build_at_pin(eb_host *host, revision *made, const eb_input *par
     return param ? eb_host_apply(host, param, NULL) : EB_OK;
 }
 
-static bool is_replaced(const eb_entry *entry, const revision *made)
+static bool is_replaced(const eb_journal_entry *entry, const revision *made)
 {
     return entry->type == EB_INPUT_RELOAD || (entry->type == EB_INPUT_PARAM && made->param.bytes &&
                                               strcmp(entry->bytes, made->param.bytes) == 0);
 }
 
-static void insert_at_present(eb_host *host, eb_entry *entry)
+static void insert_at_present(eb_host *host, eb_journal_entry *entry)
 {
     if (!entry->bytes)
         return;
     entry->tick = host->now.place.ticks;
     eb_journal_insert(&host->span.journal, host->now.place.inputs++, *entry);
     eb_marks_add_input(host, entry);
-    *entry = (eb_entry){0};
+    *entry = (eb_journal_entry){0};
 }
 
 static void rewrite_journal(eb_host *host, revision *made)

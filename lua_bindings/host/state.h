@@ -157,7 +157,7 @@ void eb_checks_cut(eb_checks *checks, eb_place place);
 // ---- marks.c
 
 void eb_marks_add_events(eb_host *host);
-void eb_marks_add_input(eb_host *host, const eb_entry *entry);
+void eb_marks_add_input(eb_host *host, const eb_journal_entry *entry);
 /// Keeps those of the ticks from `first` to `last`.
 void eb_marks_keep(eb_span *span, int64_t first, int64_t last);
 

@@ -68,7 +68,7 @@ void eb_host_drop_future(eb_host *host)
 /// Newer code may have no use for an input. Only a checked replay fails for that.
 static eb_status take_entry(eb_host *host, eb_code *code)
 {
-    const eb_entry *entry = &host->span.journal.entries[host->now.place.inputs];
+    const eb_journal_entry *entry = &host->span.journal.entries[host->now.place.inputs];
     eb_input input;
     eb_entry_unpack(entry, &input);
     eb_status status = eb_host_check_input(host, &input);

@@ -59,7 +59,7 @@ START_TEST(a_pack_repeats_a_load_with_no_mods_and_no_files)
     }
     eb_host *modded = started((const char *[]){given}, 1);
     eb_buffer pack = {0};
-    eb_sources_pack(&modded->script->sources, &pack);
+    eb_sources_pack(&modded->now.script->code->sources, &pack);
     for (size_t at = 0; at < pack.size; at++)
         REQUIRE(strncmp(pack.data + at, folder, strlen(folder)) != 0, "the pack holds a path");
 

@@ -106,7 +106,8 @@ t.test("the files on disk count as changed once the reload that brought them is 
 end)
 
 t.test("a module that is first required late is the same when that tick is run again", function()
-  local folder <close> = command.folder({ ["s.lua"] = (kettle({ UPDATE = "if world.tick == 8 then state.sum = require('late') end" })), ["late.lua"] = "return 1" })
+  local scene = kettle({ UPDATE = "if world.tick == 8 then state.sum = require('late') end" })
+  local folder <close> = command.folder({ ["s.lua"] = scene, ["late.lua"] = "return 1" })
   local run <close> = open(folder)
   local prints = play(run, 10)
   folder:write("late.lua", "return 2")
