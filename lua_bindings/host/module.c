@@ -105,7 +105,7 @@ typedef struct open_options {
     double history;
     int32_t threads, check_every;
     bool record, unchecked;
-    const eb_value *params;
+    const eb_value *params, *mods;
 } open_options;
 
 static const eb_field open_fields[] = {
@@ -116,6 +116,7 @@ static const eb_field open_fields[] = {
     EB_FIELD(open_options, check_every, "checkEvery", INT, .max = INT32_MAX, .fallback = 60),
     EB_FIELD(open_options, unchecked, "unchecked", BOOL),
     EB_FIELD(open_options, params, "params", VALUE),
+    EB_FIELD(open_options, mods, "mods", VALUE),
 };
 static const eb_record open_record = EB_RECORD(open_options, open_fields);
 
@@ -175,6 +176,19 @@ static void begin(lua_State *L, lua_run *run, const open_options *options)
         conclude(L, run, eb_host_start(run->host));
 }
 
+static void name_mods(lua_State *L, const eb_value *mods, eb_host_def *def)
+{
+    if (!eb_value_is(mods, EB_ARRAY))
+        eb_lua_raise(L, "mods must be a list of folders");
+    const char **folders = lua_newuserdatauv(L, (size_t)mods->count * sizeof *folders, 0);
+    EB_EACH_CHILD(mod, mods) {
+        if (mod->type != EB_STRING)
+            eb_lua_raise(L, "mods must be a list of folders");
+        folders[def->mod_count++] = mod->string;
+    }
+    def->mods = folders;
+}
+
 static lua_run *push_run(lua_State *L)
 {
     lua_run *run = lua_newuserdatauv(L, sizeof *run, SLOTS);
@@ -204,6 +218,8 @@ static int l_open(lua_State *L)
     open_options options;
     eb_record_defaults(&open_record, &options);
     eb_lua_read_record(L, OPTIONS, "options", &open_record, &options);
+    if (options.mods)
+        name_mods(L, options.mods, &def);
     def.world.seed = options.seed;
     def.world.threads = options.threads;
     def.keep_history = options.history > 0;

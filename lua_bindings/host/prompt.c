@@ -39,7 +39,7 @@ eb_status eb_host_evaluate(eb_host *host, const char *text, int line, eb_entry *
 {
     *entry = (eb_entry){0};
     EB_TRY(eb_host_require(host, true));
-    if (host->stage.def.keep_journal)
+    if (eb_host_keeps_inputs(host))
         return eb_fail(&host->stage.error, EB_INVALID,
                        "an entry cannot be kept in the journal; submit a console line instead");
     request asked = {text, line, entry, EB_OK};

@@ -3,6 +3,7 @@
 
 #include <emberbox/fields.h>
 
+#include <stdio.h>
 #include <string.h>
 
 static const eb_file_kind RECORDING = {"EMBERREC", "recording", 1};
@@ -89,6 +90,7 @@ eb_status eb_host_record(eb_host *host, eb_buffer *out)
         EB_TRY(eb_check_take(host, &final));
     eb_place end = span->adrift ? span->failed_at : host->now.place;
     eb_buffer raw = {.allocator = *eb_host_allocator(host)};
+    put_bytes(&raw, EB_VERSION, strlen(EB_VERSION));
     put(&raw, host->stage.def.world.seed);
     put(&raw, end.ticks + span->failed);
     put_bytes(&raw, host->stage.location.main, strlen(host->stage.location.main));
@@ -252,6 +254,8 @@ static eb_status read_recording(eb_host *host, const eb_buffer *raw, bool checke
     eb_stage *stage = &host->stage;
     reader in = {raw->data, raw->data + raw->size, EB_OK, &stage->error};
     size_t size;
+    const char *version = take_bytes(&in, &size);
+    snprintf(span->checks.version, sizeof span->checks.version, "%.*s", (int)eb_min(size, 31), version);
     stage->def.world.seed = take(&in, INT64_MIN, INT64_MAX);
     span->last = take(&in, 0, MOST_TICKS);
     const char *main_file = take_bytes(&in, &size);

@@ -1,4 +1,4 @@
--- A save of each format must always open whole. docs/saves.md says how to add one.
+-- A save and a recording of each format must always open whole. docs/saves.md says how to add one.
 local command = require("support.command")
 local t = require("support.testing")
 
@@ -26,5 +26,16 @@ for _, name in ipairs({ "1", "2" }) do
     local later = folder:run(resume .. "60 --events events").report
     assert(later.pool.burning and later.pool.mass < made.report.pool.mass and later.liters.can < made.report.liters.can)
     t.contains(folder:read("events"), '"gauge"') -- the blast was on its way
+  end)
+end
+
+for _, name in ipairs({ "recording-1" }) do
+  t.test(name .. " replays as it did when it was made", function()
+    local folder <close> = command.folder()
+    local file <close> = assert(io.open(SAVES .. name .. ".json"))
+    local made = command.decode(file:read("a"))
+    local replayed = folder:run(("'%stally.lua' --replay '%s%s.rec'"):format(SAVES, SAVES, name))
+    t.equal({ replayed.seed, replayed.steps, replayed.report }, { made.seed, made.steps, made.report })
+    t.equal(replayed.report.heard, "key pointer wheel ")
   end)
 end

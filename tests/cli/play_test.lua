@@ -18,7 +18,7 @@ scene.actions = { drop = { key = "d", run = function(_, state) state.drops = sta
 local LAMP = "#00FF00"
 function scene.report(world, state) return { level = world.params.level, drops = state.drops, tick = world.tick } end
 function scene.draw(world, state, view)
-  view:camera({ center = { 0, 0 }, cells = 48 })
+  view:camera({ center = { 0, 0 }, cells = 45 })
   view:rect(0, 380, 400, 40, "#0000FF")
   view:rect(0, 380, 3 * world.params.level, 20, "#FF0000")
   for i = 1, state.drops do view:rect(20 * i - 20, 400, 20, 20, LAMP) end
@@ -124,17 +124,17 @@ t.test("keys and the pointer reach the scene, through the viewer's camera", func
   for _, line in ipairs({ "key space\ttrue", "key space\tfalse", "key left\ttrue", "key left\tfalse" }) do
     t.equal(live:await("key "), line)
   end
-  -- 48 cells in 480 pixels, with cell 0, 0 in the middle of what the panel leaves. A click on that is not the scene's.
+  -- 45 cells in 450 pixels, with cell 0, 0 in the middle of what the panel leaves. A click on that is not the scene's.
   local x = MIDDLE - 100
-  display:act("mousemove %d 470 click 1 click 3 mousemove %d 290 click 1 click 3", PANEL_LEFT, x)
+  display:act("mousemove %d 470 click 1 click 3 mousemove %d 275 click 1 click 3", PANEL_LEFT, x)
   t.equal({ live:await("press"), live:await("press") }, { "press 1 at -10 5", "press 3 at -10 5" })
-  display:act("mousedown 3 mousemove %d 290 mouseup 3 key d", x - 50)
+  display:act("mousedown 3 mousemove %d 275 mouseup 3 key d", x - 50)
   awaitDrops(display, 1) -- so a frame has been drawn from the new place
-  display:act("mousemove %d 290 click 4 click 4 click 4", x)
+  display:act("mousemove %d 275 click 4 click 4 click 4", x)
   t.equal(live:await("wheel"), "wheel\t1.0")
   display:act("key d")
   awaitDrops(display, 2)
-  display:act("click 1 mousemove %d 290 click 1", x + 152) -- three notches make a cell 10 * 2 ^ 0.6 pixels
+  display:act("click 1 mousemove %d 275 click 1", x + 152) -- three notches make a cell 10 * 2 ^ 0.6 pixels
   t.equal({ live:await("press"), live:await("press") }, { "press 1 at -5 5", "press 1 at 5 5" })
   quit(display, live)
 end)
@@ -209,8 +209,8 @@ t.test("screenshots and GIFs get new names", function()
   live:await("Wrote s-002.png")
   quit(display, live) -- which ends the GIF
   t.equal(folder:read("s-001.png"), "mine")
-  t.equal({ (">c8xxxxxxxxI4I4"):unpack(folder:read("s-002.png")) }, { "\137PNG\r\n\26\n", 2 * MIDDLE, HEIGHT, 25 })
-  t.equal({ ("<c6I2I2"):unpack(folder:read("s-001.gif")) }, { "GIF89a", 2 * MIDDLE, HEIGHT, 11 })
+  t.equal({ (">c8xxxxxxxxI4I4"):unpack(folder:read("s-002.png")) }, { "\137PNG\r\n\26\n", 2 * MIDDLE, HEIGHT - theme.timeline, 25 })
+  t.equal({ ("<c6I2I2"):unpack(folder:read("s-001.gif")) }, { "GIF89a", 2 * MIDDLE, HEIGHT - theme.timeline, 11 })
 end)
 
 t.test("a played scene that nobody touches ends as a headless run does", function()

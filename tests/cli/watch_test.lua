@@ -54,7 +54,7 @@ t.test("a run-time error pauses the world until the next good save", function()
   live:await("s.lua:3: three")
   live:await("Paused")
   folder:write("s.lua", scene("two"))
-  t.equal(count(live:await("two")), 4)
+  t.equal(count(live:await("two")), 3) -- the tick that failed is run again
 end)
 
 t.test("a scene that is broken from the start begins once it is mended", function()
@@ -126,12 +126,13 @@ t.test("changed JSON reloads into the living world, and what is in use cannot be
 end)
 
 t.test("a function in state pauses the run, and the mending reload drops it", function()
-  local folder <close> = command.folder({ ["s.lua"] = scene("one", "function scene.afterStep(_, state) state.f = print end") })
+  local unnoticed = "function scene.afterStep(_, state) state.f = state.n >= 3 and print end" -- until the audit of tick 4
+  local folder <close> = command.folder({ ["s.lua"] = scene("one", unnoticed) })
   local live = folder:start("run s.lua --watch")
   live:await("state.f is a function")
   folder:write("s.lua", scene("two"))
   live:await("leaves this out")
-  t.equal(count(live:await("two")), 2)
+  t.equal(count(live:await("two")), 4)
   t.equal(select(2, live:stop()), 130)
 end)
 

@@ -284,6 +284,13 @@ t.test("the world can be read from outside through every seek, and not changed",
   t.fails("not installed", chem.temperature, chem, 0)
 end)
 
+t.test("mods are given as the command's are", function()
+  local folder <close> = command.folder({ ["s.lua"] = "return { report = function() return require('extra') end }", ["m/extra.lua"] = "return { n = 3 }" })
+  local run <close> = open(folder, { mods = { folder.path .. "/m" } })
+  t.equal(run:report(), { n = 3 })
+  t.fails("a list of folders", open, folder, { mods = { 1 } })
+end)
+
 t.test("bad arguments are refused by name", function()
   local folder <close> = command.folder({ ["s.lua"] = (kettle()) })
   t.fails("history", open, folder, { histroy = 1 })

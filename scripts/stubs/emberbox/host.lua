@@ -6,6 +6,7 @@
 ---@field seed? integer Default 1. A save or a recording has its own
 ---@field threads? integer Default 1; the result is the same with any number
 ---@field params? table<string, number|boolean|string> Set before `setup`, or after `load`
+---@field mods? string[] Folders, in the order in which they apply
 ---@field history? number MB for rewinding; default 256. With 0 the run cannot go back, nor undo a tick that fails
 ---@field record? boolean Keep what `recording` needs
 ---@field checkEvery? integer Ticks between a recording's fingerprints; default 60, and 0 for only the last

@@ -155,7 +155,7 @@ typedef struct eb_entry {
 
 /// Runs Lua as `emberbox repl` does, and sends its results as EB_MESSAGE_PRINT. `line` is the number of its
 /// first line. A NULL `text` goes on with an entry that is waiting. Its variables last until the next reload
-/// or restart. Since they are in no save, a host that keeps its journal refuses.
+/// or restart. Since they are in no save, a host that keeps its journal or its history refuses.
 EB_API eb_status eb_host_evaluate(eb_host *host, const char *text, int line, eb_entry *entry);
 
 /// Reads again every file that the scene read or failed to find, and its folders of matter and mods. True
