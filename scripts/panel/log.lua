@@ -7,9 +7,10 @@ local log = {}
 
 local KEPT, SHOWN = 200, 5
 
----@type { text: string, color: emberbox.Color, count: integer, key: string }[]
+---@type { text: string, color: emberbox.Color, count: integer, key: string, tick: integer }[]
 local entries = {}
 local back = 0 -- entries newer than the first one shown
+local now = 0 -- the last tick that was heard of
 
 ---@param text string
 ---@param color emberbox.Color
@@ -21,14 +22,25 @@ function log.add(text, color, key)
     last.text, last.count = text, last.count + 1
     return
   end
-  entries[#entries + 1] = { text = text, color = color, count = 1, key = key or text }
+  entries[#entries + 1] = { text = text, color = color, count = 1, key = key or text, tick = now }
   if #entries > KEPT then table.remove(entries, 1) end
   if back > 0 then back = math.min(back + 1, #entries - SHOWN) end
 end
 
+---Forgets what came after a tick that the run has gone back to.
+---@param tick integer
+function log.moveTo(tick)
+  while entries[1] and entries[#entries].tick > tick do
+    entries[#entries], back = nil, 0
+  end
+  now = tick
+end
+
 ---@param events table[]
 ---@param time number
-function log.addEvents(events, time)
+---@param tick integer
+function log.addEvents(events, time, tick)
+  log.moveTo(tick)
   for i = math.max(#events - KEPT + 1, 1), #events do
     local e, details = events[i], {}
     for name, value in pairs(e) do

@@ -27,6 +27,7 @@ local forkedInDrag = nil ---@type integer?
 function panel.fork(tick, supersedes)
   history.fork(tick, supersedes or (pointer.drag ~= nil and pointer.drag == forkedInDrag))
   forkedInDrag = pointer.drag
+  log.moveTo(tick)
 end
 
 ---@param name string
@@ -69,6 +70,7 @@ function panel.draw(view, frame)
   height = height - panel.height()
   local bottom = console.shown and height - console.HEIGHT or height
   pointer.forgetAreas()
+  log.moveTo(frame.timeline.now)
   if sidebar.shown then
     sidebar.draw(view, frame)
     timeline.draw(view, frame, room, height)
