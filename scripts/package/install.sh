@@ -93,6 +93,7 @@ for header in core/include/emberbox/*.h lua_bindings/host/include/emberbox/*.h "
 done
 
 put_tree scripts/stubs "$EB_DATADIR/emberbox/stubs"
+put_tree scripts/schemas "$EB_DATADIR/emberbox/schemas"
 put_tree scenes "$EB_DATADIR/emberbox/scenes"
 put_tree docs "$EB_DATADIR/doc/emberbox/docs"
 put 644 README.md "$EB_DATADIR/doc/emberbox/README.md"

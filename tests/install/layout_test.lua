@@ -10,7 +10,8 @@ test("DESTDIR stages everything under a prefix with a space, and uninstall leave
   installed.makeHere(folder, "install " .. variables)
   equal(installed.must(folder, "ls stage stage/opt"), "stage:\nopt\n\nstage/opt:\nmy games\n")
   for _, file in ipairs({ "bin/emberbox", "lib/libemberbox.so", "lib/libemberbox-view.so", "lib/lua/5.4/emberbox.so",
-    "share/emberbox/stubs/emberbox/sand.lua", "share/man/man1/emberbox.1", "share/bash-completion/completions/emberbox" }) do
+    "share/emberbox/stubs/emberbox/sand.lua", "share/emberbox/schemas/matter.schema.json",
+    "share/man/man1/emberbox.1", "share/bash-completion/completions/emberbox" }) do
     assert(folder:read("stage/opt/my games/" .. file), file .. " is missing")
   end
   local flags = installed.must(folder, "PKG_CONFIG_PATH='stage/opt/my games/lib/pkgconfig' pkg-config --cflags emberbox-host")
