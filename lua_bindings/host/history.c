@@ -186,7 +186,8 @@ eb_status eb_history_take(eb_host *host)
     } else {
         free_moment(&moment);
     }
-    history->cost = eb_real_seconds() - start;
+    double cost = eb_real_seconds() - start; // one that was held up must not widen the next gap much
+    history->cost += (cost - history->cost) * (history->cost > 0 ? 0.25 : 1);
     return status;
 }
 

@@ -31,7 +31,7 @@ typedef struct eb_moment {
 typedef struct eb_history {
     eb_moment *moments; ///< In order.
     int count;
-    double work, cost; ///< Real seconds: of the run since the last snapshot, and of taking that one.
+    double work, cost; ///< Real seconds: of the run since the last snapshot, and of taking one, lately.
     size_t bytes, size_hint;
     eb_pin pin;
     eb_place pinned;
