@@ -113,13 +113,19 @@ function scene.update(world, state, dt)
   end
 end
 
+---A mod may add things that the scene has no name for.
+---@param state table
+---@param parcel integer
+---@return string
+local function nameOf(state, parcel) return state.names[parcel] or "thing " .. parcel end
+
 function scene.event(world, state, e)
   local name = state.names[e.parcel]
   if e.type == "Ignited" then state.caught = state.caught + 1 end
   if e.type == "Boiled" and name == "kettle" then state.boiled = true end
   if e.type == "Extinguished" then
     state.putOut = state.putOut + 1
-    note(world, ("%s goes out, %s"):format(name, WHY_OUT[e.reason]))
+    note(world, ("%s goes out, %s"):format(nameOf(state, e.parcel), WHY_OUT[e.reason]))
   elseif name and NEWS[e.type] then
     note(world, name .. " " .. NEWS[e.type])
   end
@@ -145,14 +151,14 @@ function scene.draw(world, state, view)
   for parcel in chem:parcels() do
     local celsius = emberbox.toDegC(chem:surfaceTemperature(parcel))
     local at = { chem:positionX(parcel), chem:positionY(parcel) + 0.09, chem:positionZ(parcel) }
-    if world.params.labels then view:label(at, ("%s\n%.0f °C"):format(state.names[parcel], celsius), { size = 13 }) end
+    if world.params.labels then view:label(at, ("%s\n%.0f °C"):format(nameOf(state, parcel), celsius), { size = 13 }) end
   end
 end
 
 function scene.report(world, state)
   local chem, celsius, kilowatts = world.chemistry, {}, 0
   for parcel in chem:parcels() do
-    celsius[state.names[parcel]] = emberbox.toDegC(chem:surfaceTemperature(parcel))
+    celsius[nameOf(state, parcel)] = emberbox.toDegC(chem:surfaceTemperature(parcel))
     if chem:burning(parcel) then kilowatts = kilowatts + chem:heatRelease(parcel) end
   end
   return {

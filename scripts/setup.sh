@@ -61,6 +61,7 @@ find_missing() {
             program script bsdutils
             program parallel parallel
             library check check
+            file locales /usr/share/i18n/locales/de_DE
             /usr/bin/python3 -c "import jsonschema" 2>/dev/null || need python3-jsonschema
             ;;
         compilers)

@@ -12,7 +12,7 @@ void eb_error_set(eb_error *error, eb_status status, const char *format, ...)
     char message[sizeof error->message];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    eb_vformat(message, sizeof message, format, arguments);
     va_end(arguments);
     error->status = status;
     memcpy(error->message, message, strlen(message) + 1);
@@ -25,7 +25,7 @@ void eb_error_prefix(eb_error *error, const char *format, ...)
     char prefix[sizeof error->message];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(prefix, sizeof prefix, format, arguments);
+    eb_vformat(prefix, sizeof prefix, format, arguments);
     va_end(arguments);
     eb_error_set(error, error->status, "%s%s", prefix, error->message);
 }

@@ -57,12 +57,17 @@ static eb_status wrong(const eb_value *value, const char *wanted, eb_error *erro
 eb_status eb_value_number(const eb_value *value, double min, double max, const char *unit, double *out,
                           eb_error *error)
 {
+    if (value->type == EB_STRING && *eb_number_advice(value->string))
+        return wrong(value,
+                     strchr(value->string, ',') ? "a number, without quotes and with a point for decimals"
+                                                : "a number, without quotes",
+                     error);
     if (value->type != EB_NUMBER)
-        return wrong(value, value->type == EB_STRING ? "a number, without quotes" : "a number", error);
+        return wrong(value, "a number", error);
     if (!(value->number >= min && value->number <= max)) {
         char wanted[128];
-        snprintf(wanted, sizeof wanted, "from %.10g to %.10g%s%s", min, max, unit ? " " : "",
-                 unit ? unit : "");
+        eb_format(wanted, sizeof wanted, "from %.10g to %.10g%s%s", min, max, unit ? " " : "",
+                  unit ? unit : "");
         return wrong(value, wanted, error);
     }
     *out = value->number;
@@ -111,8 +116,10 @@ static eb_status read_flags(const eb_field *field, const eb_value *value, int32_
 static eb_status read_vector(const eb_field *field, const eb_value *value, double *out, eb_error *error)
 {
     if (value->type != EB_ARRAY || value->count != field->length) {
-        char wanted[32];
-        snprintf(wanted, sizeof wanted, "a list of %d numbers", field->length);
+        char wanted[96];
+        bool may_be_split = value->count > field->length && value->count <= 2 * field->length;
+        snprintf(wanted, sizeof wanted, "a list of %d numbers%s", field->length,
+                 may_be_split ? ", with a point for any decimals and not a comma" : "");
         return wrong(value, wanted, error);
     }
     EB_EACH_CHILD(item, value)
@@ -164,6 +171,11 @@ static eb_status read_field(const eb_field *field, const eb_value *value, void *
 
 static eb_status unknown_key(const eb_record *record, const eb_value *member, eb_error *error)
 {
+    // Lua reads { mass = 1,5 } as a mass of 1, and a 5 with the key 1.
+    if (!member->file && member->is_integer && strcmp(member->key, "1") == 0)
+        return eb_value_fail(error, member->parent,
+                             "the number %.0f has no name; write decimals with a point, not a comma",
+                             member->number);
     eb_hint hint = {.wrong = member->key};
     for (int i = 0; i < record->count; i++)
         eb_hint_offer(&hint, record->fields[i].name);

@@ -1,3 +1,4 @@
+#include "base/findings.h"
 #include "base/json_scan.h"
 
 #include <emberbox/text.h>
@@ -13,6 +14,7 @@ typedef struct converter {
     const char *file;
     const eb_json_position *position; // of the next value
     eb_error *error;
+    eb_findings *findings; // NULL to stop at the first fault
 } converter;
 
 static eb_value_type type_of(const cJSON *item)
@@ -41,14 +43,10 @@ static eb_status convert(converter *from, const cJSON *item, eb_value *parent, e
     const eb_value *twin = key ? eb_value_find(parent, key) : NULL;
     if (parent)
         eb_value_append(parent, key, value);
-    if (twin)
-        return eb_value_fail(from->error, value, "this key is already used on line %d", twin->line);
 
     value->boolean = cJSON_IsTrue(item);
     if (value->type == EB_NUMBER) {
         value->number = item->valuedouble;
-        if (!isfinite(value->number))
-            return eb_value_fail(from->error, value, "this number is too large");
     } else if (value->type == EB_STRING) {
         value->string = eb_arena_string(from->arena, item->valuestring, strlen(item->valuestring));
         if (!value->string)
@@ -58,7 +56,16 @@ static eb_status convert(converter *from, const cJSON *item, eb_value *parent, e
         EB_TRY(convert(from, child, value, NULL));
     if (out)
         *out = value;
-    return EB_OK;
+    if (twin)
+        eb_value_blame(from->error, value, "this key is already used on line %d", twin->line);
+    else if (!isfinite(value->number))
+        eb_value_blame(from->error, value, "this number is too large");
+    else
+        return EB_OK;
+    if (!from->findings || !parent)
+        return EB_INVALID;
+    EB_TRY(eb_findings_add(from->findings, from->error->message));
+    return eb_findings_set_aside(from->findings, value, "");
 }
 
 static eb_status parse_scanned(converter *from, const eb_buffer *text, eb_value **value)
@@ -67,7 +74,9 @@ static eb_status parse_scanned(converter *from, const eb_buffer *text, eb_value 
     static pthread_mutex_t parser = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&parser);
     // The length includes the terminator, which strict parsing wants to see.
+    void *locale = eb_locale_suspend();
     cJSON *root = cJSON_ParseWithLengthOpts(text->data, text->size + 1, NULL, true);
+    eb_locale_resume(locale);
     pthread_mutex_unlock(&parser);
     if (!root) // the scan has found every other fault
         return eb_fail_memory(from->error);
@@ -78,22 +87,45 @@ static eb_status parse_scanned(converter *from, const eb_buffer *text, eb_value 
     return status == EB_INVALID ? EB_BAD_DATA : status;
 }
 
-eb_status eb_json_parse(eb_arena *arena, const char *file, const char *bytes, size_t size, eb_value **value,
-                        eb_error *error)
+static eb_status parse(eb_arena *arena, const char *file, const char *bytes, size_t size, eb_value **value,
+                       eb_findings *findings, eb_error *error)
 {
     if (size > EB_MAX_JSON_BYTES)
         return eb_fail(error, EB_LIMIT, "%s: larger than the limit of %d MB", file, EB_MAX_JSON_BYTES >> 20);
     eb_buffer text = {.allocator = arena->allocator};
     eb_text_decode(bytes, size, &text);
-    converter from = {arena, eb_arena_string(arena, file, strlen(file)), NULL, error};
+    converter from = {arena, eb_arena_string(arena, file, strlen(file)), NULL, error, findings};
     eb_json_position *positions = NULL;
-    eb_status status = text.failed || !from.file
-                           ? eb_fail_memory(error)
-                           : eb_json_scan(&arena->allocator, file, text.data, text.size, &positions, error);
+    eb_status status = text.failed || !from.file ? eb_fail_memory(error)
+                                                 : eb_json_scan(&arena->allocator, from.file, text.data,
+                                                                text.size, &positions, findings, error);
     from.position = positions;
     if (status == EB_OK)
         status = parse_scanned(&from, &text, value);
     eb_free(&arena->allocator, positions);
+    eb_buffer_free(&text);
+    return status;
+}
+
+eb_status eb_json_parse(eb_arena *arena, const char *file, const char *bytes, size_t size, eb_value **value,
+                        eb_error *error)
+{
+    return parse(arena, file, bytes, size, value, NULL, error);
+}
+
+eb_status eb_json_salvage(eb_findings *findings, const char *file, const char *bytes, size_t size,
+                          eb_value **value)
+{
+    eb_error error;
+    eb_status status = parse(&findings->arena, file, bytes, size, value, findings, &error);
+    if (status != EB_BAD_DATA)
+        return status;
+    *value = NULL;
+    EB_TRY(eb_findings_add(findings, error.message));
+    eb_buffer text = {.allocator = findings->arena.allocator};
+    eb_text_decode(bytes, size, &text);
+    status =
+        text.failed ? EB_NO_MEMORY : eb_findings_add_gap(findings, (eb_gap){.text = text.data}, text.size);
     eb_buffer_free(&text);
     return status;
 }

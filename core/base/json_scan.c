@@ -1,4 +1,5 @@
 #include "base/json_scan.h"
+#include "base/findings.h"
 
 #include <emberbox/text.h>
 
@@ -16,6 +17,7 @@ typedef struct scanner {
     const char *key; // the last one read, for messages
     int key_length;
     eb_error *error;
+    eb_findings *findings; // NULL once there is no going on after a fault
 } scanner;
 
 static eb_status refuse(const scanner *scan, const char *why)
@@ -31,10 +33,18 @@ static eb_status refuse(const scanner *scan, const char *why)
 static eb_status expected(const scanner *scan, const char *what)
 {
     char why[200];
+    int letters = (int)strspn(scan->at, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ");
     if (scan->at == scan->end)
         snprintf(why, sizeof why, "expected %s, but the file ends", what);
+    else if (*scan->at == '\n' || *scan->at == '\r')
+        snprintf(why, sizeof why, "expected %s, but the line ends", what);
     else if (strncmp(scan->at, "\u201C", 3) == 0 || strncmp(scan->at, "\u201D", 3) == 0 || *scan->at == '\'')
         snprintf(why, sizeof why, "expected %s; text goes in straight double quotes", what);
+    else if (strncmp(scan->at, "\u00A0", 2) == 0)
+        snprintf(why, sizeof why, "expected %s, found a no-break space; type a plain one", what);
+    else if (letters > 1)
+        snprintf(why, sizeof why, "expected %s, found the bare word %.*s", what, letters < 64 ? letters : 64,
+                 scan->at);
     else if (*scan->at > ' ' && *scan->at < 0x7F)
         snprintf(why, sizeof why, "expected %s, found '%c'", what, *scan->at);
     else
@@ -165,8 +175,6 @@ static eb_status note_position(scanner *scan)
 
 static eb_status scan_key(scanner *scan)
 {
-    if (is_digit(*scan->at) && scan->at[-1] == ',' && is_digit(scan->at[-2]))
-        return refuse(scan, "write decimals with a point, not a comma, and no thousands separator");
     if (*scan->at != '"')
         return expected(scan, "a key in double quotes");
     const char *key = scan->at;
@@ -182,30 +190,97 @@ static eb_status scan_key(scanner *scan)
 
 static eb_status scan_value(scanner *scan, int depth);
 
+/// Reads a child, and stops at the comma or the bracket after it.
+static eb_status scan_child(scanner *scan, char close, int depth)
+{
+    EB_TRY(note_position(scan));
+    if (close == '}')
+        EB_TRY(scan_key(scan));
+    EB_TRY(scan_value(scan, depth + 1));
+    if (close == '}' && scan->at[0] == ',' && is_digit(scan->at[-1]) && is_digit(scan->at[1])) {
+        advance(scan, 1);
+        return refuse(scan, "write decimals with a point, not a comma, and no thousands separator");
+    }
+    EB_TRY(skip_space(scan));
+    if (*scan->at == ',' || *scan->at == close)
+        return EB_OK;
+    eb_status status = expected(scan, close == '}' ? "',' or '}'" : "',' or ']'");
+    if (!scan->findings || *scan->at != '"' || !strchr(" \t\r\n", scan->at[-1]))
+        return status;
+    *--scan->at = ','; // it was only left out
+    scan->position.column--;
+    return eb_findings_add(scan->findings, scan->error->message);
+}
+
+/// The comma or brace that ends the member at `text`, or NULL if its quotes and brackets leave that in doubt.
+static char *end_of_member(char *text, const char *fault)
+{
+    for (int depth = 0; *text; text++) {
+        if (*text == '"') {
+            const char *open = text++;
+            while (*text && !strchr("\"\r\n", *text))
+                text += text[0] == '\\' && text[1] ? 2 : 1;
+            if (!*text || (*text != '"' && strcspn(open, "{}[]") < (size_t)(text - open)))
+                return NULL;
+        } else if (text[0] == '/' && text[1] == '/') {
+            text += strcspn(text, "\r\n") - 1;
+        } else if (text[0] == '/' && text[1] == '*') {
+            if (!(text = strstr(text + 2, "*/")))
+                return NULL;
+            text++;
+        } else if (depth == 0 && (*text == ',' || *text == '}') && text >= fault) {
+            return text;
+        } else if ((depth += (*text == '{' || *text == '[') - (*text == '}' || *text == ']')) < 0) {
+            return NULL;
+        }
+    }
+    return NULL;
+}
+
+/// Notes the fault of the member at `start`, and blanks it with its comma.
+static eb_status set_aside(scanner *scan, char *start, eb_gap gap)
+{
+    char *end = end_of_member(start, scan->at);
+    if (!end) {
+        scan->findings = NULL;
+        return EB_BAD_DATA;
+    }
+    EB_TRY(eb_findings_add(scan->findings, scan->error->message));
+    gap.text = start;
+    EB_TRY(eb_findings_add_gap(scan->findings, gap, (size_t)(end - start)));
+    end += *end == ',';
+    advance(scan, (int)(end - scan->at));
+    memset(start, ' ', (size_t)(end - start));
+    scan->key = NULL;
+    return EB_OK;
+}
+
 static eb_status scan_children(scanner *scan, char close, int depth)
 {
     if (depth >= EB_MAX_VALUE_DEPTH)
         return refuse(scan, "nested more than 64 deep");
+    eb_json_position own = (*scan->positions)[scan->count - 1];
+    char *comma = NULL; // after the last child so far
     advance(scan, 1);
     EB_TRY(skip_space(scan));
     for (int count = 1; *scan->at != close; count++) {
         if (close == '}' && count > EB_MAX_JSON_KEYS)
             return refuse(scan, "more than 4096 keys in one object");
-        EB_TRY(note_position(scan));
-        if (close == '}')
-            EB_TRY(scan_key(scan));
-        EB_TRY(scan_value(scan, depth + 1));
+        char *start = scan->at;
+        size_t values_before = scan->count;
+        eb_status status = scan_child(scan, close, depth);
+        if (status == EB_BAD_DATA && close == '}' && scan->findings) {
+            scan->count = values_before;
+            status = set_aside(scan, start, (eb_gap){scan->file, own.line, own.column, depth, NULL});
+        } else if (status == EB_OK) {
+            comma = *scan->at == ',' ? scan->at : NULL;
+            advance(scan, comma != NULL);
+        }
+        EB_TRY(status);
         EB_TRY(skip_space(scan));
-        if (*scan->at == close)
-            break;
-        if (*scan->at != ',')
-            return expected(scan, close == '}' ? "',' or '}'" : "',' or ']'");
-        char *comma = scan->at;
-        advance(scan, 1);
-        EB_TRY(skip_space(scan));
-        if (*scan->at == close)
-            *comma = ' ';
     }
+    if (comma)
+        *comma = ' ';
     advance(scan, 1);
     return EB_OK;
 }
@@ -229,10 +304,11 @@ static eb_status scan_value(scanner *scan, int depth)
 }
 
 eb_status eb_json_scan(const eb_allocator *allocator, const char *file, char *text, size_t size,
-                       eb_json_position **positions, eb_error *error)
+                       eb_json_position **positions, eb_findings *findings, eb_error *error)
 {
     scanner scan = {
         .allocator = allocator, .file = file, .position = {1, 1}, .positions = positions, .error = error};
+    scan.findings = findings;
     scan.at = text;
     scan.end = text + size;
     EB_TRY(skip_space(&scan));

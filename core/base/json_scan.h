@@ -3,7 +3,7 @@
 #ifndef EB_BASE_JSON_SCAN_H
 #define EB_BASE_JSON_SCAN_H
 
-#include <emberbox/value.h>
+#include <emberbox/findings.h>
 
 typedef struct eb_json_position {
     int line, column;
@@ -11,7 +11,8 @@ typedef struct eb_json_position {
 
 /// Overwrites comments and trailing commas in the terminated `text` with spaces. `positions` grows to hold
 /// one for each value in document order; a member's is that of its key. The caller frees it.
+/// Given `findings`, it notes and blanks a faulty member of an object, and fails only if it cannot go on.
 eb_status eb_json_scan(const eb_allocator *allocator, const char *file, char *text, size_t size,
-                       eb_json_position **positions, eb_error *error);
+                       eb_json_position **positions, eb_findings *findings, eb_error *error);
 
 #endif

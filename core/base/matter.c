@@ -144,6 +144,7 @@ typedef struct entry {
 
 typedef struct merger {
     eb_arena *arena;
+    const char *kind;
     entry *entries;
     int count;
     eb_error *error;
@@ -245,8 +246,30 @@ static eb_value *overlay(merger *merge, const eb_value *own, const eb_value *bas
         if (!copy)
             return NULL;
         eb_value_append(result, member->key, copy);
+        copy->parent = member->parent; // so that a message names the record in which it is written
     }
     return result;
+}
+
+static eb_status unknown_base(const merger *merge, const eb_value *name)
+{
+    for (const eb_embedded_file *file = eb_embedded_substances; file->name; file++) {
+        eb_arena arena = {.allocator = merge->arena->allocator};
+        eb_value *parsed;
+        bool has_it = eb_json_parse(&arena, file->name, file->text, file->size, &parsed, NULL) == EB_OK &&
+                      eb_value_find(eb_value_find(parsed, merge->kind), name->string);
+        eb_arena_free(&arena);
+        if (has_it)
+            return eb_value_fail(merge->error, name,
+                                 "\"%s\" is in the library \"%.*s\", so add that to the scene's `libraries`",
+                                 name->string, (int)strcspn(file->name, "."), file->name);
+    }
+    eb_hint hint = {.wrong = name->string};
+    for (int i = 0; i < merge->count; i++)
+        eb_hint_offer(&hint, merge->entries[i].written->key);
+    return eb_value_fail(merge->error, name,
+                         "no record of the installed libraries or these files is called \"%.64s\"%s",
+                         name->string, eb_hint_text(&hint));
 }
 
 static eb_status resolve(merger *merge, entry *record, int depth)
@@ -267,14 +290,8 @@ static eb_status resolve(merger *merge, entry *record, int depth)
         if (!base && strcmp(name->string, record->written->key) == 0)
             return eb_value_fail(merge->error, name,
                                  "a record can be its own base only when it replaces an installed one");
-        if (!base) {
-            eb_hint hint = {.wrong = name->string};
-            for (int i = 0; i < merge->count; i++)
-                eb_hint_offer(&hint, merge->entries[i].written->key);
-            return eb_value_fail(merge->error, name,
-                                 "no record of the installed libraries or these files is called \"%.64s\"%s",
-                                 name->string, eb_hint_text(&hint));
-        }
+        if (!base)
+            return unknown_base(merge, name);
         EB_TRY(resolve(merge, base, depth + 1));
     }
     record->merged = overlay(merge, record->written, base ? base->merged : NULL);
@@ -306,7 +323,7 @@ static eb_status collect(const eb_matter *matter, const char *kind, merger *merg
 
 static eb_status merge_kind(eb_matter *matter, const char *kind, eb_error *error)
 {
-    merger merge = {.arena = &matter->arena, .error = error};
+    merger merge = {.arena = &matter->arena, .kind = kind, .error = error};
     int counted = 0, added = 0;
     EB_TRY(collect(matter, kind, &merge, &counted));
     merge.entries = eb_arena_alloc(merge.arena, (size_t)counted * sizeof *merge.entries);

@@ -2,6 +2,8 @@
 
 #include <emberbox/value.h>
 
+#include <emberbox/text.h>
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -107,13 +109,13 @@ void eb_buffer_print(eb_buffer *buffer, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    int size = vsnprintf(NULL, 0, format, arguments);
+    int size = eb_vformat(NULL, 0, format, arguments);
     va_end(arguments);
     char *place = size < 0 ? NULL : extend(buffer, (size_t)size);
     if (!place)
         return;
     va_start(arguments, format);
-    vsnprintf(place, (size_t)size + 1, format, arguments);
+    eb_vformat(place, (size_t)size + 1, format, arguments);
     va_end(arguments);
 }
 

@@ -67,15 +67,23 @@ const char *eb_number_text(double number, char text[32])
         snprintf(text, 32, "%s", isnan(number) ? "NaN" : number > 0 ? "infinity" : "-infinity");
         return text;
     }
+    void *locale = eb_locale_suspend();
     for (int digits = 15; digits <= 17; digits++) {
         snprintf(text, 32, "%.*g", digits, number);
         if (strtod(text, NULL) == number)
             break;
     }
-    char *comma = strchr(text, ',');
-    if (comma)
-        *comma = '.';
+    eb_locale_resume(locale);
     return text;
+}
+
+const char *eb_number_advice(const char *text)
+{
+    const char *digits = text + strspn(text, " +-");
+    if (!strpbrk(digits, "0123456789") || digits[strspn(digits, "0123456789., eE+-")])
+        return "";
+    return strchr(digits, ',') ? "; write it without quotes, and with a point for decimals"
+                               : "; write the number without quotes";
 }
 
 static int lower(char letter)

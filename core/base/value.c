@@ -118,7 +118,7 @@ void eb_value_blame(eb_error *error, const eb_value *value, const char *format, 
     char message[640], path[256] = "";
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    eb_vformat(message, sizeof message, format, arguments);
     va_end(arguments);
     append_path(path, sizeof path, value);
     eb_error_set(error, EB_INVALID, "%s%s%s", path, path[0] ? ": " : "", message);

@@ -9,6 +9,7 @@ enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 }; // and 128 plus the sig
 /// Each takes the arguments after its verb, and returns the exit status.
 int run_verb(int count, char **arguments);
 int play_verb(int count, char **arguments);
+int check_verb(int count, char **arguments);
 int list_verb(int count, char **arguments);
 int sweep_verb(int count, char **arguments);
 int repl_verb(int count, char **arguments);

@@ -9,8 +9,8 @@
 static const struct verb {
     const char *name;
     int (*run)(int count, char **arguments);
-} verbs[] = {{"run", run_verb}, {"play", play_verb},   {"list", list_verb},
-             {"new", new_verb}, {"sweep", sweep_verb}, {"repl", repl_verb}};
+} verbs[] = {{"run", run_verb},     {"play", play_verb},   {"list", list_verb}, {"new", new_verb},
+             {"check", check_verb}, {"sweep", sweep_verb}, {"repl", repl_verb}};
 
 static const char HELP[] =
     "Emberbox runs Lua scenes on a simulation of matter and fire.\n"
@@ -20,6 +20,7 @@ static const char HELP[] =
     "  emberbox play SCENE [FLAGS]  Play it in a window, and reload it as it is edited; F1 shows the keys\n"
     "  emberbox list [SCENE]        Show the bundled scenes and matter, or one scene's controls and matter\n"
     "  emberbox new DIR [--editor]  Make a scene to start from; with --editor, only the files for editors\n"
+    "  emberbox check PATH [FLAGS]  Report every problem in a scene or a mod\n"
     "  emberbox sweep SCENE FLAGS   Run every combination of parameters and seeds, on all cores\n"
     "  emberbox repl [SCENE]        Type Lua at a scene's world, or at an empty one\n"
     "  emberbox --help | --version\n"

@@ -64,6 +64,11 @@ static eb_status parse_file(eb_script *script, const char *name, void *user)
 
 eb_status eb_script_read_matter(eb_script *script, eb_arena *arena, eb_value **files, uint64_t *digest)
 {
+    if (script->stage->salvaged_matter) {
+        *files = script->stage->salvaged_matter;
+        *digest = 0;
+        return EB_OK;
+    }
     parsed_files all = {arena, eb_value_new(arena, EB_ARRAY), 0};
     if (!all.files)
         return eb_fail_memory(&script->stage->error);

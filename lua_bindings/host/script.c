@@ -3,6 +3,8 @@
 #include "host/sandbox.h"
 #include "modules/files.h"
 
+#include <emberbox/text.h>
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -152,7 +154,8 @@ static eb_lua_file read_for_binding(lua_State *L, const char *name)
 {
     if (!name[0] || strlen(name) > 200 || name[0] == '/' || name[strlen(name) - 1] == '/' ||
         strstr(name, "..") || strchr(name, '\\'))
-        eb_lua_raise(L, "file must be a path inside the scene's folder, got \"%.200s\"", name);
+        eb_lua_raise(L, "file must be a path inside the scene's folder, got \"%.200s\"%s", name,
+                     strchr(name, '\\') ? "; write / between folders" : "");
     const char *asker = eb_script_running_file(L);
     // A scene can give a chunk any name that it likes.
     int root_length = strstr(asker, "/../") ? 0 : eb_mod_root_length(asker);
@@ -269,6 +272,7 @@ static int run_body(lua_State *L)
 eb_status eb_script_run(eb_script *script, eb_script_body *body, void *argument)
 {
     lua_State *L = script->L;
+    void *locale = eb_locale_suspend(); // Lua writes numbers, and compares and classes letters, by it
     lua_pushcfunction(L, describe_error);
     lua_pushcfunction(L, run_body);
     lua_pushlightuserdata(L, &(protected_call){body, argument});
@@ -287,6 +291,7 @@ eb_status eb_script_run(eb_script *script, eb_script_body *body, void *argument)
         eb_error_set(&script->stage->error, EB_BAD_DATA, "%s%s", path, file ? rest : message);
     }
     lua_settop(L, 0);
+    eb_locale_resume(locale);
     return outcome == LUA_OK ? EB_OK : EB_BAD_DATA;
 }
 

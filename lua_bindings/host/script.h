@@ -15,6 +15,7 @@ typedef struct eb_stage {
     eb_watcher watcher;
     eb_error error;
     eb_quiet quiet;
+    eb_value *salvaged_matter; ///< In a check: what is sound of the matter files, to use in their place.
 } eb_stage;
 
 /// Passes on what the scene says, unless it is to be quiet.

@@ -51,7 +51,7 @@ void eb_lua_raise(lua_State *L, const char *format, ...)
     char message[1200];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    eb_vformat(message, sizeof message, format, arguments);
     va_end(arguments);
     int name = lua_upvalueindex(1);
     raise_at_place(L, lua_type(L, name) == LUA_TSTRING ? lua_tostring(L, name) : NULL, message);
@@ -81,7 +81,10 @@ static const char *describe(lua_State *L, int index, char text[96])
 void eb_lua_wrong(lua_State *L, int index, const char *name, const char *wanted)
 {
     char text[96];
-    eb_lua_raise(L, "%s must be %s, got %s", name, wanted, describe(L, lua_absindex(L, index), text));
+    bool quoted = lua_type(L, index) == LUA_TSTRING && strstr(wanted, "number");
+    const char *advice = quoted ? eb_number_advice(lua_tostring(L, index)) : "";
+    eb_lua_raise(L, "%s must be %s, got %s%s", name, wanted, describe(L, lua_absindex(L, index), text),
+                 advice);
 }
 
 int eb_lua_raise_on_failure(lua_State *L, eb_status status, const eb_error *error)

@@ -1,5 +1,7 @@
 #include "modules/sampling.h"
 
+#include <emberbox/text.h>
+
 #include <math.h>
 #include <stdio.h>
 
@@ -52,8 +54,8 @@ static void sample_point(lua_State *L, int function, const char *name, const dou
         if (isfinite(numbers[n]))
             continue;
         char what[3 * EB_NAME_SIZE];
-        snprintf(what, sizeof what, "%s %s(%g, %g)", width > 1 ? "each result of" : "the result of", name,
-                 at[0], at[1]);
+        eb_format(what, sizeof what, "%s %s(%g, %g)", width > 1 ? "each result of" : "the result of", name,
+                  at[0], at[1]);
         eb_lua_wrong(L, index, what, "a finite number");
     }
     lua_settop(L, first - 1);

@@ -29,7 +29,7 @@ local function warnOfDecimalCommas(file, text)
   local code = places.codeOf(text)
   for at, number in string.gmatch(code, "[^=~<>]" .. assignment) do
     local target = string.match(string.sub(code, math.max(1, at - 200), at - 1), "([^\n=;{]*)=%s*$") or ""
-    local takesSeveral = string.find(target, "%f[%w_]for%s") or string.find(target, "^%s*[%a_].*,")
+    local takesSeveral = string.find(target, "%f[%w_]for%s") or string.find(target, "[%a_%]][%w_]*%s*,")
     if not takesSeveral then
       local message = '"%s" is two numbers to Lua; write decimals with a point, and no thousands separator'
       native.say("warning", places.prefix(file, places.lineAt(code, at)) .. string.format(message, number))

@@ -337,4 +337,10 @@ function runtime.describe()
   return description
 end
 
+---Calls a function of check.lua, which is loaded only when a check asks for it.
+---@param name string
+---@param argument string
+---@return any
+function runtime.check(name, argument) return require("host.check")[name](argument) end
+
 return runtime

@@ -1,0 +1,77 @@
+// emberbox check
+#include "host/check.h"
+#include "cli/allowed_flags.h"
+#include "cli/options.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static int refuse_other_flags(int count, char **arguments)
+{
+    static const char *const taken[] = {"--mod",   "--set",     "--seed", "--seconds",
+                                        "--steps", "--threads", NULL};
+    for (int at = 0; at < count; at++) {
+        if (strncmp(arguments[at], "--", 2) == 0 && find_allowed_flag("check", taken, arguments[at]) < 0)
+            return EXIT_USAGE;
+    }
+    return count > 0 ? EXIT_DONE
+                     : usage_error("check needs a scene or a mod, as in: emberbox check campfire");
+}
+
+static int tell(const char *path, const eb_check_result *result, const eb_error *error)
+{
+    if (result->problem_count > 0)
+        fputs(result->problems.data, stderr);
+    if (error->status == EB_INVALID)
+        return usage_error("--set: %s", error->message);
+    if (error->status != EB_OK)
+        fprintf(stderr, "%s\n", error->message);
+    else if (result->problem_count > 0)
+        fprintf(stderr, "%d problem%s.\n", result->problem_count, result->problem_count == 1 ? "" : "s");
+    else if (result->is_mod)
+        printf("No problems in the mod %s. To run its code too: emberbox check SCENE --mod %s\n", path, path);
+    else
+        printf("No problems in %s, after %" PRId64 " tick%s and %d action%s.\n", path, result->ticks,
+               result->ticks == 1 ? "" : "s", result->actions, result->actions == 1 ? "" : "s");
+    return error->status == EB_OK && result->problem_count == 0 ? EXIT_DONE : EXIT_FAILED;
+}
+
+static int check(const run_options *options)
+{
+    eb_input *params = calloc((size_t)options->plan_size + 1, sizeof *params);
+    if (!params) {
+        fputs("emberbox: out of memory\n", stderr);
+        return EXIT_FAILED;
+    }
+    for (int i = 0; i < options->plan_size; i++)
+        params[i] = options->plan[i].input;
+    eb_check_def def = {eb_host_default_def(), options->steps, options->seconds, params, options->plan_size};
+    def.host.scene = options->scene;
+    def.host.mods = options->mods;
+    def.host.mod_count = options->mod_count;
+    if (options->has_seed)
+        def.host.world.seed = options->seed;
+    if (options->threads > 0)
+        def.host.world.threads = (int32_t)options->threads;
+    eb_check_result result;
+    eb_error error;
+    eb_check(&def, &result, &error);
+    int status = tell(options->scene, &result, &error);
+    eb_buffer_free(&result.problems);
+    free(params);
+    return status;
+}
+
+int check_verb(int count, char **arguments)
+{
+    run_options options = {0};
+    int status = refuse_other_flags(count, arguments);
+    if (status == EXIT_DONE)
+        status = parse_run_options(count, arguments, &options);
+    if (status == EXIT_DONE)
+        status = check(&options);
+    free(options.plan);
+    return status;
+}

@@ -1,0 +1,202 @@
+// The half of a check that reads the files.
+#include "host/checker.h"
+#include "host/matter.h"
+#include "host/mods.h"
+
+#include <dirent.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { DEEPEST_FOLDER = 8 };
+
+typedef struct request {
+    const char *name, *bytes;
+    size_t size;
+    eb_buffer *out;
+} request;
+
+static void call_check(lua_State *L, void *argument)
+{
+    const request *asked = argument;
+    lua_pushstring(L, asked->name);
+    lua_pushlstring(L, asked->bytes, asked->size);
+    eb_script_call(L, "check", 2, 1);
+    if (asked->out && lua_isstring(L, -1))
+        eb_buffer_append(asked->out, lua_tostring(L, -1), lua_rawlen(L, -1));
+}
+
+eb_status eb_checker_call(eb_script *script, const char *name, const char *bytes, size_t size, eb_buffer *out)
+{
+    EB_TRY(eb_script_run(script, call_check, &(request){name, bytes, size, out}));
+    return out && out->failed ? eb_fail_memory(&script->stage->error) : EB_OK;
+}
+
+static void tell_desk(eb_checker *checker, const char *name, const char *text, eb_buffer *out)
+{
+    if (eb_checker_call(checker->desk, name, text, strlen(text), out) != EB_OK && !checker->failure.status)
+        checker->failure = checker->stage.error;
+}
+
+void eb_checker_note(eb_checker *checker, const char *message)
+{
+    if (!eb_findings_explain(&checker->findings, message))
+        tell_desk(checker, "note", message, NULL);
+}
+
+/// The desk is in the middle of a call when it warns, so its warnings wait in a buffer.
+static void hold_warning(void *held, eb_message_kind kind, const char *text)
+{
+    if (kind == EB_MESSAGE_WARNING)
+        eb_buffer_append(held, text, strlen(text) + 1);
+}
+
+static eb_status salvage_file(eb_script *desk, const char *name, void *user)
+{
+    eb_checker *checker = user;
+    eb_source_file file;
+    eb_error error;
+    if (eb_script_read(desk, name, &file, &error) != EB_OK)
+        eb_checker_note(checker, error.message);
+    char path[EB_SOURCE_PATH_SIZE];
+    eb_source_path(&checker->stage.location, name, path);
+    eb_value *parsed = NULL;
+    if (file.text)
+        EB_TRY(eb_json_salvage(&checker->findings, path, file.text, file.size, &parsed));
+    if (parsed)
+        eb_value_append(checker->matter, NULL, parsed);
+    return EB_OK;
+}
+
+static eb_status check_matter(eb_checker *checker)
+{
+    checker->matter = eb_value_new(&checker->findings.arena, EB_ARRAY);
+    if (!checker->matter)
+        return eb_fail_memory(&checker->failure);
+    eb_status status = eb_script_visit_matter(checker->desk, salvage_file, checker);
+    if (status == EB_OK && checker->matter->count > 0) {
+        // A scene that chooses its libraries may use an id of one that it leaves out.
+        eb_host *probe = checker->result->is_mod ? NULL : eb_checker_probe(checker);
+        status = eb_matter_salvage(&checker->findings, checker->matter, probe ? eb_host_world(probe) : NULL);
+        eb_host_destroy(probe);
+    }
+    for (int i = 0; i < checker->findings.count; i++)
+        tell_desk(checker, "note", checker->findings.messages[i], NULL);
+    if (status == EB_NO_MEMORY)
+        return eb_fail_memory(&checker->failure);
+    if (status == EB_LIMIT && checker->findings.count > 0)
+        return eb_fail(&checker->failure, EB_LIMIT, "the check stops after %d problems; mend these first",
+                       checker->findings.count);
+    if (status != EB_OK)
+        eb_checker_note(checker, checker->stage.error.message);
+    return EB_OK;
+}
+
+/// Compiles each Lua file below a folder, whether or not anything requires it. Returns how many there are.
+static int compile_below(eb_checker *checker, const char *folder, int depth)
+{
+    char path[EB_SOURCE_PATH_SIZE];
+    struct dirent **entries;
+    if (depth > DEEPEST_FOLDER || !eb_source_path(&checker->stage.location, folder, path))
+        return 0;
+    int found = 0, count = scandir(path[0] ? path : ".", &entries, NULL, eb_entries_by_bytes);
+    for (int i = 0; i < count; i++) {
+        const char *entry = entries[i]->d_name, *ending = strrchr(entry, '.');
+        char name[EB_SOURCE_NAME_SIZE];
+        bool is_lua = ending && strcmp(ending, ".lua") == 0;
+        bool fits =
+            snprintf(name, sizeof name, "%s%s%s", folder, entry, is_lua ? "" : "/") < (int)sizeof name;
+        if (fits && entry[0] != '.' && is_lua) {
+            tell_desk(checker, "compile", name, NULL);
+            found++;
+        } else if (fits && entry[0] != '.' && strcmp(name, EB_MODS_FOLDER) != 0) {
+            found += compile_below(checker, name, depth + 1);
+        }
+        free(entries[i]);
+    }
+    if (count >= 0)
+        free(entries);
+    return found;
+}
+
+static int check_lua(eb_checker *checker)
+{
+    // Other scenes may lie beside a scene that is one file.
+    int found = strcmp(checker->stage.location.main, "main.lua") == 0 ? compile_below(checker, "", 0) : 0;
+    eb_source_file mods;
+    eb_script_read(checker->desk, EB_MODS_FOLDER, &mods, NULL); // check_matter has told of a failure
+    for (const char *line = mods.text; line && *line; line += strcspn(line, "\n") + 1) {
+        char root[EB_SOURCE_NAME_SIZE];
+        snprintf(root, sizeof root, "%.*s", (int)strcspn(line, "\n"), line);
+        found += compile_below(checker, root, 0);
+    }
+    tell_desk(checker, checker->result->is_mod ? "openMods" : "followRequires", "", NULL);
+    return found;
+}
+
+static eb_status locate(eb_checker *checker, eb_error *error)
+{
+    const eb_host_def *def = &checker->def->host;
+    eb_location *location = &checker->stage.location;
+    const char *ending = strrchr(def->scene, '.');
+    struct stat about;
+    bool exists = stat(def->scene, &about) == 0;
+    if (exists && !S_ISDIR(about.st_mode) && ending && strncmp(ending, ".json", 5) == 0)
+        return eb_fail(error, EB_BAD_DATA, "%s: give the scene or the mod that this file is part of",
+                       def->scene);
+    eb_status status = eb_locate_scene(def->scene, location, error);
+    checker->result->is_mod = exists && S_ISDIR(about.st_mode) && (status != EB_OK || location->bundled);
+    if (checker->result->is_mod)
+        *location = (eb_location){.bundled = true};
+    else
+        EB_TRY(status);
+    EB_TRY(eb_locate_mods(def->mods, def->mod_count, location, error));
+    return checker->result->is_mod ? eb_locate_mods(&def->scene, 1, location, error) : EB_OK;
+}
+
+static void look(eb_checker *checker, const eb_buffer *warnings)
+{
+    eb_check_result *result = checker->result;
+    if (check_matter(checker) == EB_OK) {
+        bool has_matter = checker->matter->count > 0 || checker->findings.count > 0;
+        if (check_lua(checker) == 0 && result->is_mod && !has_matter)
+            eb_error_set(&checker->failure, EB_BAD_DATA,
+                         "%s: neither a scene nor a mod: it has no Lua or JSON", checker->def->host.scene);
+        for (size_t at = 0; at < warnings->size; at += strlen(warnings->data + at) + 1)
+            eb_checker_note(checker, warnings->data + at);
+        if (!result->is_mod)
+            eb_checker_compare_runs(checker);
+    }
+    tell_desk(checker, "list", "", &result->problems);
+    for (size_t at = 0; at < result->problems.size; at++)
+        result->problem_count += result->problems.data[at] == '\n';
+}
+
+eb_status eb_check(const eb_check_def *def, eb_check_result *result, eb_error *error)
+{
+    eb_allocator allocator = def->host.world.allocator;
+    *result = (eb_check_result){.problems.allocator = allocator};
+    eb_buffer warnings = {.allocator = allocator};
+    eb_checker checker = {.def = def,
+                          .result = result,
+                          .stage = {.def = def->host, .watcher.allocator = allocator},
+                          .findings.arena.allocator = allocator};
+    checker.stage.def.on_message = hold_warning;
+    checker.stage.def.user = &warnings;
+    EB_TRY(locate(&checker, error));
+    eb_world *world;
+    EB_TRY(eb_world_create(&def->host.world, &world, error));
+    if (eb_script_create(&checker.stage, world, &checker.desk) == EB_OK)
+        look(&checker, &warnings);
+    else
+        checker.failure = checker.stage.error;
+    if (warnings.failed)
+        eb_error_set(&checker.failure, EB_NO_MEMORY, "out of memory");
+    eb_script_destroy(checker.desk);
+    eb_world_destroy(world);
+    eb_watcher_free(&checker.stage.watcher);
+    eb_findings_free(&checker.findings);
+    eb_buffer_free(&warnings);
+    return eb_fail(error, checker.failure.status, "%s", checker.failure.message);
+}

@@ -1,0 +1,211 @@
+// The half of a check that runs the scene: once unbroken, and once drawn, saved, loaded and reloaded along
+// the way. The two differ only if something that matters is kept outside the world and `state`.
+#include "host/checker.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { DRAW_EVERY = 16, TICKS_AFTER_ACTION = 2, PICTURE_WIDTH = 960, PICTURE_HEIGHT = 540 };
+
+typedef struct pair {
+    eb_checker *checker;
+    eb_host *unbroken, *broken;
+    eb_picture picture;
+    int64_t ticks;
+    bool have_differed;
+} pair;
+
+static void hear(void *checker, eb_message_kind kind, const char *text)
+{
+    if (kind == EB_MESSAGE_WARNING)
+        eb_checker_note(checker, text);
+}
+
+/// Whether a call on the host went well. If not, its message is a problem.
+static bool went_well(eb_checker *checker, const eb_host *host, eb_status status)
+{
+    if (status != EB_OK)
+        eb_checker_note(checker, eb_host_error(host)->message);
+    return status == EB_OK;
+}
+
+static eb_host *create(eb_checker *checker, bool as_written)
+{
+    eb_host_def def = checker->def->host;
+    def.on_message = as_written ? NULL : hear;
+    def.user = checker;
+    eb_host *host = NULL;
+    if (eb_host_create(&def, &host, &checker->failure) == EB_OK && !as_written)
+        host->stage.salvaged_matter = checker->matter;
+    return host;
+}
+
+static eb_status start(eb_checker *checker, eb_host *host)
+{
+    EB_TRY(eb_host_open(host));
+    for (int i = 0; i < checker->def->param_count; i++) {
+        if (eb_host_submit(host, &checker->def->params[i]) != EB_OK)
+            return eb_fail(&checker->failure, EB_INVALID, "%s", eb_host_error(host)->message);
+    }
+    return eb_host_start(host);
+}
+
+eb_host *eb_checker_probe(eb_checker *checker)
+{
+    eb_host *host = create(checker, true);
+    if (host && start(checker, host) == EB_OK)
+        return host;
+    eb_host_destroy(host);
+    return NULL;
+}
+
+static void end_runs(pair *runs)
+{
+    eb_picture_free(&runs->picture); // first, as it may point into the scene's files
+    runs->picture = (eb_picture){0};
+    eb_host_destroy(runs->unbroken);
+    eb_host_destroy(runs->broken);
+    runs->unbroken = runs->broken = NULL;
+}
+
+static bool start_one(eb_checker *checker, eb_host **host)
+{
+    *host = create(checker, false);
+    eb_status status = *host ? start(checker, *host) : EB_OK;
+    return !checker->failure.status && went_well(checker, *host, status);
+}
+
+static bool begin_runs(pair *runs)
+{
+    end_runs(runs);
+    runs->ticks = 0;
+    return start_one(runs->checker, &runs->unbroken) && start_one(runs->checker, &runs->broken);
+}
+
+static void look_at(pair *runs)
+{
+    eb_arena arena = {0};
+    eb_value *report;
+    eb_picture_begin(&runs->picture, PICTURE_WIDTH, PICTURE_HEIGHT, EB_LOOK_NATURAL);
+    went_well(runs->checker, runs->broken, eb_host_draw(runs->broken, &runs->picture));
+    went_well(runs->checker, runs->broken, eb_host_report(runs->broken, &arena, &report));
+    eb_arena_free(&arena);
+}
+
+static void note_difference(pair *runs)
+{
+    eb_buffer unbroken = {0}, message = {0};
+    eb_status status = eb_host_fetch(runs->unbroken, "snapshot", &unbroken);
+    if (went_well(runs->checker, runs->unbroken, status))
+        status = eb_checker_call(runs->broken->script, "difference", unbroken.data, unbroken.size, &message);
+    if (status == EB_OK)
+        eb_checker_note(runs->checker, message.data);
+    else
+        went_well(runs->checker, runs->broken, status);
+    eb_buffer_free(&unbroken);
+    eb_buffer_free(&message);
+}
+
+/// False if the runs cannot go on. A difference is told of once, as all that follows it differs too.
+static bool compare(pair *runs)
+{
+    uint64_t unbroken = 0, broken = 0;
+    if (!went_well(runs->checker, runs->unbroken, eb_host_fingerprint(runs->unbroken, &unbroken)) ||
+        !went_well(runs->checker, runs->broken, eb_host_fingerprint(runs->broken, &broken)))
+        return false;
+    if (unbroken != broken && !runs->have_differed) {
+        note_difference(runs);
+        runs->have_differed = true;
+    }
+    return true;
+}
+
+static bool has_finished(const pair *runs)
+{
+    return eb_host_info(runs->unbroken).finished || eb_host_info(runs->broken).finished;
+}
+
+static bool interrupt(pair *runs)
+{
+    if (!compare(runs))
+        return false;
+    look_at(runs);
+    if (has_finished(runs))
+        return true;
+    eb_host *host = runs->broken;
+    eb_buffer save = {0};
+    eb_input reload = eb_input_default(EB_INPUT_RELOAD);
+    bool sound = went_well(runs->checker, host, eb_host_save(host, &save)) &&
+                 went_well(runs->checker, host, eb_host_load(host, "the save", save.data, save.size)) &&
+                 went_well(runs->checker, host, eb_host_submit(host, &reload));
+    eb_buffer_free(&save);
+    return sound && compare(runs);
+}
+
+static bool tick(pair *runs)
+{
+    runs->ticks++;
+    if (!went_well(runs->checker, runs->unbroken, eb_host_tick(runs->unbroken)))
+        return false;
+    if (eb_host_tick(runs->broken) == EB_OK)
+        return true;
+    const char *message = eb_host_error(runs->broken)->message;
+    eb_error problem;
+    eb_error_set(&problem, EB_BAD_DATA, "%.*s; this happens only after a save and a reload",
+                 (int)strcspn(message, "\n"), message);
+    eb_checker_note(runs->checker, problem.message);
+    return false;
+}
+
+static int64_t length_of_run(const eb_check_def *def, eb_scene_info info)
+{
+    if (def->steps >= 0)
+        return def->steps;
+    double ticks =
+        def->seconds >= 0 ? def->seconds / info.dt : eb_min(info.seconds / info.dt, EB_CHECK_TICKS);
+    return (int64_t)ceil(eb_min(ticks, 1e15) - 1e-6);
+}
+
+/// The breaks come ever further apart, so what takes long to go astray has the time.
+static void run_with_no_input(pair *runs)
+{
+    int64_t length = length_of_run(runs->checker->def, eb_host_info(runs->unbroken));
+    bool sound = interrupt(runs);
+    while (sound && runs->ticks < length && !has_finished(runs) && tick(runs)) {
+        if ((runs->ticks & (runs->ticks - 1)) == 0 || runs->ticks == length || has_finished(runs))
+            sound = interrupt(runs);
+        else if (runs->ticks % DRAW_EVERY == 0)
+            look_at(runs);
+    }
+    runs->checker->result->ticks = runs->ticks;
+}
+
+static bool try_action(pair *runs, const char *name)
+{
+    eb_input input = eb_input_default(EB_INPUT_ACTION);
+    snprintf(input.name, sizeof input.name, "%s", name);
+    runs->checker->result->actions++;
+    bool sound = went_well(runs->checker, runs->unbroken, eb_host_submit(runs->unbroken, &input)) &&
+                 went_well(runs->checker, runs->broken, eb_host_submit(runs->broken, &input));
+    for (int i = 0; i < TICKS_AFTER_ACTION && sound && !has_finished(runs); i++)
+        sound = tick(runs) && interrupt(runs);
+    return sound && !has_finished(runs);
+}
+
+void eb_checker_compare_runs(eb_checker *checker)
+{
+    pair runs = {.checker = checker};
+    eb_arena arena = {0};
+    eb_value *about = NULL;
+    if (begin_runs(&runs) &&
+        went_well(checker, runs.unbroken, eb_host_describe(runs.unbroken, &arena, &about))) {
+        run_with_no_input(&runs);
+        bool usable = false; // an action that fails or ends the run leaves nothing for the next to act on
+        EB_EACH_CHILD(action, eb_value_find(about, "actions"))
+            usable =
+                (usable || begin_runs(&runs)) && try_action(&runs, eb_value_find(action, "name")->string);
+    }
+    end_runs(&runs);
+    eb_arena_free(&arena);
+}

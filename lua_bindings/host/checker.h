@@ -1,0 +1,30 @@
+/// What the two halves of a check share: check.c reads the files, and check_runs.c runs the scene.
+#ifndef EB_HOST_CHECKER_H
+#define EB_HOST_CHECKER_H
+
+#include "host/check.h"
+#include "host/state.h"
+
+#include <emberbox/findings.h>
+
+typedef struct eb_checker {
+    const eb_check_def *def;
+    eb_check_result *result;
+    eb_stage stage;
+    eb_script *desk; ///< Runs scripts/host/check.lua, which keeps the problems, and none of the scene's code.
+    eb_findings findings;
+    eb_value *matter; ///< The files, less what is faulty.
+    eb_error failure; ///< The first thing that kept the check itself from working.
+} eb_checker;
+
+/// Notes a message that starts with a file, and perhaps a line and a column.
+void eb_checker_note(eb_checker *checker, const char *message);
+/// Calls a function of scripts/host/check.lua on some bytes, and appends what it returns to `out` if given.
+eb_status eb_checker_call(eb_script *script, const char *name, const char *bytes, size_t size,
+                          eb_buffer *out);
+
+/// The scene, started with its files as they are and with no word of its faults; NULL if it has any.
+eb_host *eb_checker_probe(eb_checker *checker);
+void eb_checker_compare_runs(eb_checker *checker);
+
+#endif
