@@ -117,7 +117,7 @@ end
 ---@param state table
 ---@param parcel integer
 ---@return string
-local function nameOf(state, parcel) return state.names[parcel] or "thing " .. parcel end
+local function nameOf(state, parcel) return state.names[parcel] or ("thing " .. parcel) end
 
 function scene.event(world, state, e)
   local name = state.names[e.parcel]
@@ -151,7 +151,8 @@ function scene.draw(world, state, view)
   for parcel in chem:parcels() do
     local celsius = emberbox.toDegC(chem:surfaceTemperature(parcel))
     local at = { chem:positionX(parcel), chem:positionY(parcel) + 0.09, chem:positionZ(parcel) }
-    if world.params.labels then view:label(at, ("%s\n%.0f °C"):format(nameOf(state, parcel), celsius), { size = 13 }) end
+    local label = ("%s\n%.0f °C"):format(nameOf(state, parcel), celsius)
+    if world.params.labels then view:label(at, label, { size = 13 }) end
   end
 end
 

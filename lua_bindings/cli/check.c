@@ -31,7 +31,9 @@ static int tell(const char *path, const eb_check_result *result, const eb_error 
     else if (result->problem_count > 0)
         fprintf(stderr, "%d problem%s.\n", result->problem_count, result->problem_count == 1 ? "" : "s");
     else if (result->is_mod)
-        printf("No problems in the mod %s. To run its code too: emberbox check SCENE --mod %s\n", path, path);
+        printf("No problems in the mod %s, as far as it goes alone. To run its code too: emberbox check "
+               "SCENE --mod %s\n",
+               path, path);
     else
         printf("No problems in %s, after %" PRId64 " tick%s and %d action%s.\n", path, result->ticks,
                result->ticks == 1 ? "" : "s", result->actions, result->actions == 1 ? "" : "s");

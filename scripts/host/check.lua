@@ -18,14 +18,14 @@ local problems = {}
 local noted = {}
 
 ---@param path string
----@param line integer|string
----@param column integer|string
+---@param line integer
+---@param column integer
 ---@param text string
 local function add(path, line, column, text)
   local key = string.format("%s:%s:%s: %s", path, line, column, text)
   if noted[key] then return end
   noted[key] = true
-  problems[#problems + 1] = { path = path, line = tonumber(line), column = tonumber(column), text = text }
+  problems[#problems + 1] = { path = path, line = line, column = column, text = text }
 end
 
 ---The inverse of native.path.
@@ -60,7 +60,7 @@ function check.note(message)
   -- What `install` finds in a matter file belongs to that file.
   message = string.match(message, "^.-:%d+: %a+: (.-%.[Jj][Ss][Oo][Nn][Cc]?:%d+:%d+: .*)") or message
   local path, line, column, text = string.match(message, "^(.-):(%d+):(%d+): (.*)")
-  if path and not string.find(path, ":%d+: ") then return add(path, line, column, text) end
+  if path and not string.find(path, ":%d+: ") then return add(path, tonumber(line, 10), tonumber(column, 10), text) end
   path, line, text = string.match(message, "^(.-):(%d+): (.*)")
   if not path then path, text = string.match(message, "^(.-%.%a+/?): (.*)") end
   local file = path and nameAt(path)

@@ -32,7 +32,8 @@ local function warnOfDecimalCommas(file, text)
     local takesSeveral = string.find(target, "%f[%w_]for%s") or string.find(target, "[%a_%]][%w_]*%s*,")
     if not takesSeveral then
       local message = '"%s" is two numbers to Lua; write decimals with a point, and no thousands separator'
-      native.say("warning", places.prefix(file, places.lineAt(code, at)) .. string.format(message, number))
+      local line = places.lineAt(code, at --[[@as integer]])
+      native.say("warning", places.prefix(file, line) .. string.format(message, number))
     end
   end
 end
