@@ -1,7 +1,7 @@
 // emberbox check
-#include "host/check.h"
 #include "cli/allowed_flags.h"
 #include "cli/options.h"
+#include "host/inspection/inspection.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -20,7 +20,7 @@ static int refuse_other_flags(int count, char **arguments)
                      : usage_error("check needs a scene or a mod, as in: emberbox check campfire");
 }
 
-static int tell(const char *path, const eb_check_result *result, const eb_error *error)
+static int tell(const char *path, const eb_inspection *result, const eb_error *error)
 {
     if (result->problem_count > 0)
         fputs(result->problems.data, stderr);
@@ -49,7 +49,8 @@ static int check(const run_options *options)
     }
     for (int i = 0; i < options->plan_size; i++)
         params[i] = options->plan[i].input;
-    eb_check_def def = {eb_host_default_def(), options->steps, options->seconds, params, options->plan_size};
+    eb_inspection_def def = {eb_host_default_def(), options->steps, options->seconds, params,
+                             options->plan_size};
     def.host.scene = options->scene;
     def.host.mods = options->mods;
     def.host.mod_count = options->mod_count;
@@ -57,9 +58,9 @@ static int check(const run_options *options)
         def.host.world.seed = options->seed;
     if (options->threads > 0)
         def.host.world.threads = (int32_t)options->threads;
-    eb_check_result result;
+    eb_inspection result;
     eb_error error;
-    eb_check(&def, &result, &error);
+    eb_inspect(&def, &result, &error);
     int status = tell(options->scene, &result, &error);
     eb_buffer_free(&result.problems);
     free(params);

@@ -29,7 +29,7 @@ void eb_stage_warn(eb_stage *stage, const char *format, ...)
     char text[2 * sizeof stage->error.message];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    eb_vformat(text, sizeof text, format, arguments);
     va_end(arguments);
     if (stage->def.on_message)
         stage->def.on_message(stage->def.user, EB_MESSAGE_WARNING, text);

@@ -1,6 +1,6 @@
 // The half of a check that runs the scene: once unbroken, and once drawn, saved, loaded and reloaded along
 // the way. The two differ only if something that matters is kept outside the world and `state`.
-#include "host/checker.h"
+#include "host/inspection/checker.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -98,7 +98,8 @@ static void note_difference(pair *runs)
     eb_buffer unbroken = {0}, message = {0};
     eb_status status = eb_host_fetch(runs->unbroken, "snapshot", &unbroken);
     if (went_well(runs->checker, runs->unbroken, status))
-        status = eb_checker_call(runs->broken->script, "difference", unbroken.data, unbroken.size, &message);
+        status =
+            eb_checker_call(runs->broken->now.script, "difference", unbroken.data, unbroken.size, &message);
     if (status == EB_OK)
         eb_checker_note(runs->checker, message.data);
     else
@@ -158,12 +159,12 @@ static bool tick(pair *runs)
     return false;
 }
 
-static int64_t length_of_run(const eb_check_def *def, eb_scene_info info)
+static int64_t length_of_run(const eb_inspection_def *def, eb_scene_info info)
 {
     if (def->steps >= 0)
         return def->steps;
     double ticks =
-        def->seconds >= 0 ? def->seconds / info.dt : eb_min(info.seconds / info.dt, EB_CHECK_TICKS);
+        def->seconds >= 0 ? def->seconds / info.dt : eb_min(info.seconds / info.dt, EB_INSPECTION_TICKS);
     return (int64_t)ceil(eb_min(ticks, 1e15) - 1e-6);
 }
 

@@ -1,15 +1,15 @@
-/// What the two halves of a check share: check.c reads the files, and check_runs.c runs the scene.
+/// What the two halves of a check share: files.c reads the files, and runs.c runs the scene.
 #ifndef EB_HOST_CHECKER_H
 #define EB_HOST_CHECKER_H
 
-#include "host/check.h"
+#include "host/inspection/inspection.h"
 #include "host/state.h"
 
 #include <emberbox/findings.h>
 
 typedef struct eb_checker {
-    const eb_check_def *def;
-    eb_check_result *result;
+    const eb_inspection_def *def;
+    eb_inspection *result;
     eb_stage stage;
     eb_script *desk; ///< Runs scripts/host/check.lua, which keeps the problems, and none of the scene's code.
     eb_findings findings;

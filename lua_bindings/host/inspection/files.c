@@ -1,5 +1,5 @@
 // The half of a check that reads the files.
-#include "host/checker.h"
+#include "host/inspection/checker.h"
 #include "host/matter.h"
 #include "host/mods.h"
 
@@ -157,7 +157,7 @@ static eb_status locate(eb_checker *checker, eb_error *error)
 
 static void look(eb_checker *checker, const eb_buffer *warnings)
 {
-    eb_check_result *result = checker->result;
+    eb_inspection *result = checker->result;
     if (check_matter(checker) == EB_OK) {
         bool has_matter = checker->matter->count > 0 || checker->findings.count > 0;
         if (check_lua(checker) == 0 && result->is_mod && !has_matter)
@@ -173,10 +173,10 @@ static void look(eb_checker *checker, const eb_buffer *warnings)
         result->problem_count += result->problems.data[at] == '\n';
 }
 
-eb_status eb_check(const eb_check_def *def, eb_check_result *result, eb_error *error)
+eb_status eb_inspect(const eb_inspection_def *def, eb_inspection *result, eb_error *error)
 {
     eb_allocator allocator = def->host.world.allocator;
-    *result = (eb_check_result){.problems.allocator = allocator};
+    *result = (eb_inspection){.problems.allocator = allocator};
     eb_buffer warnings = {.allocator = allocator};
     eb_checker checker = {.def = def,
                           .result = result,
@@ -187,13 +187,16 @@ eb_status eb_check(const eb_check_def *def, eb_check_result *result, eb_error *e
     EB_TRY(locate(&checker, error));
     eb_world *world;
     EB_TRY(eb_world_create(&def->host.world, &world, error));
-    if (eb_script_create(&checker.stage, world, &checker.desk) == EB_OK)
+    eb_code *code = NULL;
+    if (eb_code_create(allocator, NULL, 0, &code, &checker.stage.error) == EB_OK &&
+        eb_script_create(&checker.stage, world, code, &checker.desk) == EB_OK)
         look(&checker, &warnings);
     else
         checker.failure = checker.stage.error;
     if (warnings.failed)
         eb_error_set(&checker.failure, EB_NO_MEMORY, "out of memory");
     eb_script_destroy(checker.desk);
+    eb_code_release(code);
     eb_world_destroy(world);
     eb_watcher_free(&checker.stage.watcher);
     eb_findings_free(&checker.findings);
