@@ -159,6 +159,7 @@ static eb_status capture(eb_host *host, eb_moment *moment)
     EB_TRY(eb_host_fetch(host, "moment", &moment->run));
     if (eb_world_snapshot(host->now.world, &moment->world) != EB_OK || !trim(&moment->world, reserved))
         return eb_fail_memory(&host->stage.error);
+    moment->finished = host->now.script->info.finished;
     history->size_hint = moment->world.size;
     return EB_OK;
 }

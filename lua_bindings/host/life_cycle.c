@@ -200,8 +200,7 @@ eb_status eb_host_reload(eb_host *host, eb_code *code)
 static void call_restore(lua_State *L, void *run)
 {
     push_bytes_or_nil(L, run);
-    eb_script_call(L, "restore", 1, 1);
-    eb_script_of(L)->info.finished = lua_toboolean(L, -1);
+    eb_script_call(L, "restore", 1, 0);
 }
 
 static eb_status try_restore(attempt *trial, const eb_moment *moment)
@@ -220,6 +219,7 @@ eb_status eb_host_restore(eb_host *host, const eb_moment *moment)
     attempt trial = begin(host, moment->code);
     EB_TRY(conclude(&trial, try_restore(&trial, moment), true));
     host->now.place = moment->place;
+    host->now.script->info.finished = moment->finished;
     return EB_OK;
 }
 

@@ -26,6 +26,7 @@ typedef struct eb_moment {
     double work; ///< Real seconds that it takes to get here from the one before.
     eb_code *code;
     eb_buffer world, run;
+    bool finished; ///< Not so yet after a `world:finish()` between ticks, though `run` has it.
 } eb_moment;
 
 typedef struct eb_history {

@@ -37,7 +37,7 @@ local function copy(list) return list and table.move(list, 1, #list, 1, {}) end
 method("finish", true, function() current.run.finished = true end)
 method("restart", true, function(_, refuse)
   if current.inSetup then refuse("setup cannot restart the scene, since that would never end") end
-  current.wantsRestart = true
+  current.run.wantsRestart = true
 end)
 method("start", true, function(name, refuse)
   current.run.sequences[sequenceName(name, refuse)] = { step = 1, since = world.time }

@@ -11,13 +11,13 @@
 ---@field defaulted table<string, boolean> The paths in `defaults` that have been offered to `state`.
 ---@field nextEvent integer? While the step's events are being handed over.
 ---@field finished boolean?
+---@field wantsRestart boolean? Until the end of the tick, which for a console line is the next one.
 
 ---@class host.Current
 ---@field scene host.Scene
 ---@field state table
 ---@field run host.Run
 ---@field inSetup boolean?
----@field wantsRestart boolean?
 local current = {
   state = {},
   run = { params = {}, readBySetup = {}, sequences = {}, queue = {}, held = {}, pointer = {}, defaulted = {} },

@@ -164,7 +164,6 @@ function runtime.moment()
 end
 
 ---@param moment string
----@return boolean? finished
 function runtime.restore(moment)
   local kept = native.decode(moment)
   ---@type host.Carried
@@ -173,7 +172,6 @@ function runtime.restore(moment)
   params.chosen, setupThatRan = carried.chosen, carried.setupThatRan
   strays.remember(returned, current.state)
   attach()
-  return current.run.finished
 end
 
 ---@param carriedBytes string? From the script before a restart.
@@ -270,8 +268,8 @@ function runtime.afterStep()
   callScene("afterStep", current.scene.dt)
   ticksRun = ticksRun + 1
   if auditIsDue(ticksRun) then runtime.snapshot() end
-  local wantsRestart = current.wantsRestart
-  current.wantsRestart = nil
+  local wantsRestart = current.run.wantsRestart
+  current.run.wantsRestart = nil
   return current.run.finished, wantsRestart
 end
 

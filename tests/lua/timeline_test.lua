@@ -201,6 +201,22 @@ for _, place in ipairs({ "UPDATE", "AFTER" }) do
   end)
 end
 
+for _, line in ipairs({ "world:restart()", "world:finish()" }) do
+  t.test(line .. " from the console is new input, and a snapshot keeps it for the next tick", function()
+    local folder <close> = command.folder({ ["s.lua"] = (kettle()) })
+    local run <close> = open(folder)
+    run:tick(20)
+    run:seek(10)
+    run:evaluate(line)
+    t.equal(run:timeline().last, 10)
+    run:pin()
+    local prints = play(run, 11)
+    run:seek(10)
+    run:tick()
+    t.equal(run:fingerprint(), prints[11])
+  end)
+end
+
 t.test("the timeline marks events and input", function()
   local folder <close> = command.folder({ ["s.lua"] = (kettle()) })
   local run <close> = open(folder)
