@@ -60,6 +60,22 @@ const char *eb_code_difference(const eb_code *a, const eb_code *b)
     return NULL;
 }
 
+eb_status eb_code_compare_with_disk(const eb_code *code, const eb_location *location, bool *changed,
+                                    eb_error *error)
+{
+    for (int i = 0; i < code->sources.count && !*changed; i++) {
+        eb_sources disk = {.arena.allocator = code->sources.arena.allocator};
+        eb_source_file file;
+        eb_error problem;
+        eb_status status = eb_sources_read(&disk, location, code->sources.files[i].name, &file, &problem);
+        *changed = status != EB_OK || !same_text(&file, &code->sources.files[i]);
+        eb_sources_free(&disk);
+        if (status == EB_NO_MEMORY)
+            return eb_fail_memory(error);
+    }
+    return EB_OK;
+}
+
 void eb_code_watch(const eb_code *code, eb_watcher *watcher)
 {
     for (int i = 0; i < code->sources.count; i++)

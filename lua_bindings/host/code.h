@@ -20,6 +20,10 @@ void eb_code_release(eb_code *code);
 size_t eb_code_bytes(const eb_code *code);
 /// The name of the first file that both have read and that differs, or NULL.
 const char *eb_code_difference(const eb_code *a, const eb_code *b);
+/// Sets `*changed` if the disk no longer has one of these files as it was read. Fails only for lack of
+/// memory.
+eb_status eb_code_compare_with_disk(const eb_code *code, const eb_location *location, bool *changed,
+                                    eb_error *error);
 /// Makes these the files that the watcher compares the disk with.
 void eb_code_watch(const eb_code *code, eb_watcher *watcher);
 

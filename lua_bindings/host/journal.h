@@ -22,6 +22,7 @@ typedef struct eb_journal {
     int opening;   ///< How many entries came before `setup`.
     eb_code *code; ///< At the start. NULL once the start has been forgotten.
     bool loaded;   ///< The run began with the save in the first entry, and had no `setup`.
+    bool lenient;  ///< The code has refused some of this input, so a checked replay lets it do so too.
 } eb_journal;
 
 extern const eb_record eb_input_record;

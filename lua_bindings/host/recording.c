@@ -8,6 +8,7 @@
 
 static const eb_file_kind RECORDING = {"EMBERREC", "recording", 1};
 static const int64_t MOST_TICKS = INT64_C(1) << 60;
+enum { LOADED = 1, EDITED = 2, LENIENT = 4, ALL_FLAGS = 7 };
 
 // ---- Writing
 
@@ -32,11 +33,11 @@ static void put_code(eb_buffer *out, const eb_code *code)
 }
 
 /// An entry whose files are those of the one before does not repeat them.
-static void put_journal(eb_buffer *out, const eb_journal *journal, int count)
+static void put_journal(eb_buffer *out, const eb_journal *journal, int count, bool edited)
 {
     const eb_code *code = journal->code;
     put_code(out, code);
-    put(out, journal->loaded);
+    put(out, journal->loaded * LOADED + edited * EDITED + journal->lenient * LENIENT);
     put(out, journal->opening);
     put(out, count);
     for (const eb_journal_entry *entry = journal->entries; count > 0; count--, entry++) {
@@ -79,6 +80,19 @@ static void put_checks(eb_buffer *out, const eb_checks *checks, eb_place end, co
         put_check(out, final);
 }
 
+/// The journal alone cannot tell: an edit may not have loaded, may lie in the future, or may be to a file
+/// that only `setup` reads.
+static eb_status find_edit_on_disk(eb_host *host, int count, bool *edited)
+{
+    const eb_journal *journal = &host->span.journal;
+    for (int i = -1; i < count; i++) {
+        const eb_code *code = i < 0 ? journal->code : journal->entries[i].code;
+        if (code)
+            EB_TRY(eb_code_compare_with_disk(code, &host->stage.location, edited, &host->stage.error));
+    }
+    return EB_OK;
+}
+
 eb_status eb_host_record(eb_host *host, eb_buffer *out)
 {
     EB_TRY(eb_host_require(host, true));
@@ -89,12 +103,14 @@ eb_status eb_host_record(eb_host *host, eb_buffer *out)
     if (!span->adrift)
         EB_TRY(eb_check_take(host, &final));
     eb_place end = span->adrift ? span->failed_at : host->now.place;
+    bool edited = false;
+    EB_TRY(find_edit_on_disk(host, end.inputs, &edited));
     eb_buffer raw = {.allocator = *eb_host_allocator(host)};
     put_bytes(&raw, EB_VERSION, strlen(EB_VERSION));
     put(&raw, host->stage.def.world.seed);
     put(&raw, end.ticks + span->failed);
     put_bytes(&raw, host->stage.location.main, strlen(host->stage.location.main));
-    put_journal(&raw, &span->journal, end.inputs);
+    put_journal(&raw, &span->journal, end.inputs, edited);
     put_checks(&raw, &span->checks, end, span->adrift ? NULL : &final);
     eb_status status =
         raw.failed ? eb_fail_memory(&host->stage.error) : eb_pack(&RECORDING, &raw, out, &host->stage.error);
@@ -182,11 +198,14 @@ static void take_entry(reader *in, eb_span *span, eb_code **code)
     eb_journal_insert(journal, journal->count, entry);
 }
 
-static void take_journal(reader *in, eb_span *span)
+static void take_journal(reader *in, eb_span *span, bool *edited)
 {
     eb_journal *journal = &span->journal;
     take_code(in, &journal->allocator, &journal->code);
-    journal->loaded = take(in, 0, 1);
+    int64_t flags = take(in, 0, ALL_FLAGS);
+    journal->loaded = flags & LOADED;
+    journal->lenient = flags & LENIENT;
+    *edited = flags & EDITED;
     journal->opening = (int)take(in, journal->loaded, INT32_MAX);
     eb_code *code = eb_code_hold(journal->code);
     for (int64_t left = take(in, journal->opening, INT32_MAX); left > 0 && in->status == EB_OK; left--)
@@ -248,7 +267,7 @@ static eb_status use_files_on_disk(eb_journal *journal, eb_error *error)
     return EB_OK;
 }
 
-static eb_status read_recording(eb_host *host, const eb_buffer *raw, bool checked)
+static eb_status read_recording(eb_host *host, const eb_buffer *raw, bool checked, bool *edited)
 {
     eb_span *span = &host->span;
     eb_stage *stage = &host->stage;
@@ -259,7 +278,7 @@ static eb_status read_recording(eb_host *host, const eb_buffer *raw, bool checke
     stage->def.world.seed = take(&in, INT64_MIN, INT64_MAX);
     span->last = take(&in, 0, MOST_TICKS);
     const char *main_file = take_bytes(&in, &size);
-    take_journal(&in, span);
+    take_journal(&in, span, edited);
     take_checks(&in, span);
     if (!require(&in, in.at == in.end, "it is too long"))
         return in.status;
@@ -267,7 +286,8 @@ static eb_status read_recording(eb_host *host, const eb_buffer *raw, bool checke
         span->checks.recorded = eb_code_hold(span->journal.code);
     else
         span->checks.count = 0;
-    if (!first_edit(&span->journal))
+    *edited |= first_edit(&span->journal) != NULL;
+    if (!*edited)
         return use_files_on_disk(&span->journal, &stage->error);
     if (size != strlen(stage->location.main) || memcmp(main_file, stage->location.main, size) != 0)
         return eb_fail(&stage->error, EB_BAD_DATA, "this is a recording of %.*s, not of %s",
@@ -287,18 +307,20 @@ static eb_status begin_replay(eb_host *host, const char *name, const void *bytes
 {
     eb_error *error = &host->stage.error;
     eb_buffer raw = {.allocator = *eb_host_allocator(host)};
+    bool edited = false;
     eb_status status = eb_unpack(&RECORDING, bytes, size, &raw, error);
     if (status == EB_OK)
-        status = read_recording(host, &raw, checked);
+        status = read_recording(host, &raw, checked, &edited);
     eb_buffer_free(&raw);
     if (status != EB_OK) {
         eb_error_prefix(error, "%s: ", name);
         return error->status = status == EB_NO_MEMORY ? status : EB_INVALID;
     }
-    const char *edited = first_edit(&host->span.journal);
     if (edited) {
+        const char *file = first_edit(&host->span.journal);
         eb_stage_warn(&host->stage,
-                      "%s was edited during this run, so the replay uses the files in the recording", edited);
+                      "%s was edited during this run, so the replay uses the files in the recording",
+                      file ? file : "a file");
         watch_disk_as_it_is(host);
     }
     EB_TRY(eb_host_begin_again(host, host->span.journal.code, NULL));

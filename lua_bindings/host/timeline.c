@@ -65,7 +65,7 @@ void eb_host_drop_future(eb_host *host)
         span->history.pin = EB_PIN_NONE;
 }
 
-/// Newer code may have no use for an input. Only a checked replay fails for that.
+/// Newer code may have no use for an input. Only a checked replay fails for that, if its run did not.
 static eb_status take_entry(eb_host *host, eb_code *code)
 {
     const eb_journal_entry *entry = &host->span.journal.entries[host->now.place.inputs];
@@ -82,9 +82,11 @@ static eb_status take_entry(eb_host *host, eb_code *code)
         eb_marks_add_input(host, entry);
     if (status == EB_OK || (input.type == EB_INPUT_CONSOLE && !refused))
         return EB_OK;
-    if (!host->span.checks.recorded) {
-        eb_stage_warn(&host->stage, "the input at tick %" PRId64 " is passed over: %s", entry->tick,
-                      host->stage.error.message);
+    if (!host->span.checks.recorded || host->span.journal.lenient) {
+        host->span.journal.lenient = true;
+        if (host->stage.quiet != EB_QUIET || entry->tick >= host->span.reached) // not again at every seek
+            eb_stage_warn(&host->stage, "the input at tick %" PRId64 " is passed over: %s", entry->tick,
+                          host->stage.error.message);
         return EB_OK;
     }
     eb_checks_cut(&host->span.checks, START);

@@ -217,6 +217,44 @@ for _, line in ipairs({ "world:restart()", "world:finish()" }) do
   end)
 end
 
+local function replays(folder, run)
+  local replayed <close> = open(folder, { replay = run:recording() })
+  replayed:seek(run:timeline().now)
+  t.equal(replayed:fingerprint(), run:fingerprint())
+end
+
+for name, change in pairs({
+  ["to a module that only setup reads"] = function(run, folder) folder:write("place.lua", "return 5") run:reload() end,
+  ["that does not load"] = function(run, folder) t.fails("s.lua", edit(folder, { GAIN = "(" }), run) end,
+  ["that a rewind has left in the future"] = function(run, folder)
+    edit(folder, { GAIN = "2" })(run)
+    run:seek(5)
+  end,
+}) do
+  t.test("a recording replays after an edit " .. name, function()
+    local folder <close> = command.folder({ ["s.lua"] = (kettle({ WHERE = "(require('place'))" })), ["place.lua"] = "return 1" })
+    local run <close> = open(folder, { record = true })
+    run:tick(10)
+    change(run, folder)
+    replays(folder, run)
+  end)
+end
+
+t.test("input that revised code refuses is passed over with one warning, and the recording replays", function()
+  local folder <close> = command.folder({ ["s.lua"] = (kettle()) })
+  local heard = {}
+  local run <close> = open(folder, { record = true, onMessage = function(_, text) heard[#heard + 1] = text end })
+  play(run, 20, { [5] = bump })
+  run:pin("setup")
+  folder:write("s.lua", (kettle():gsub("bump =", "shove =")))
+  run:reload()
+  run:seek(0)
+  run:seek(20)
+  t.equal(#heard, 1)
+  t.contains(heard[1], 'the input at tick 5 is passed over: unknown action "bump"')
+  replays(folder, run)
+end)
+
 t.test("the timeline marks events and input", function()
   local folder <close> = command.folder({ ["s.lua"] = (kettle()) })
   local run <close> = open(folder)
