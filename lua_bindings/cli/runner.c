@@ -121,8 +121,9 @@ static int begin_replay(runner *run)
     eb_buffer_free(&bytes);
     if (status != EB_OK)
         return fail(run, &error);
+    run->replay_ends = eb_host_timeline(run->host).last;
     if (run->options.steps < 0 && run->options.seconds < 0 && !run->options.watch)
-        run->options.steps = eb_host_timeline(run->host).last;
+        run->options.steps = run->replay_ends;
     return EXIT_DONE;
 }
 

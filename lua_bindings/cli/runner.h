@@ -28,6 +28,7 @@ typedef struct runner {
     /// Hears the scene's messages, which go to the terminal too. May be NULL.
     void (*listen)(void *listener, eb_message_kind kind, const char *text);
     void *listener;
+    int64_t replay_ends; ///< The recording's last tick, or 0.
 } runner;
 
 /// Finds the scene and opens the outputs.

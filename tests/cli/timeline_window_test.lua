@@ -76,9 +76,11 @@ t.test("the window plays, rewinds and edits, and its recording replays headless 
   t.equal(played.report, { total = 142, down = false }) -- it was down at the tick that the run went back to
   t.equal(folder:run("s.lua --replay r"), played)
 
-  live = display:play("s.lua --replay r --speed 100 --json")
-  live:await("The recording ends here")
-  t.equal(quit(display, live), played)
+  for _, flag in ipairs({ "", "--unchecked" }) do
+    live = display:play("s.lua --replay r --speed 100 --json " .. flag)
+    live:await("The recording ends here")
+    t.equal(quit(display, live), played)
+  end
 end)
 
 t.test("with a pin, an edit and a slider run the same input again, and the old curve stays faint", function()

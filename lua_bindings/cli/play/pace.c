@@ -52,7 +52,8 @@ static void tick(player *play)
         pace_blend(&play->pace.system_cost[i], eb_world_system_seconds(world, i));
     if (player_is_sound(play) && eb_world_next_event(world, &(size_t){0}, &(eb_event){0}))
         log_events(play);
-    if (was_recorded && !timeline_has_future(play) && eb_host_timeline(play->run.host).replaying) {
+    eb_timeline line = eb_host_timeline(play->run.host);
+    if (was_recorded && line.now == play->run.replay_ends && line.forks == 0 && player_is_sound(play)) {
         play->pace.paused = true;
         player_tell(play, "notice", "The recording ends here; F6 goes on");
     }
