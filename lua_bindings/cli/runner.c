@@ -57,6 +57,7 @@ static double simulated(const runner *run)
 /// Goes to the first --do that the world's time has not passed.
 static void seek_plan(runner *run)
 {
+    run->plan_sought_at = eb_host_info(run->host).ticks;
     double now = eb_world_time(eb_host_world(run->host)), last_tick = now - eb_host_info(run->host).dt;
     for (run->next_planned = 0; run->next_planned < run->options.plan_size; run->next_planned++) {
         double time = run->options.plan[run->next_planned].time;
@@ -198,10 +199,25 @@ int runner_take_edit(runner *run, eb_input_type type)
     return EXIT_DONE;
 }
 
+/// Takes back each --do that went with a dropped future. Ticks tell which, since a new `dt` shifts the times.
+static void rewind_plan(runner *run, int64_t now)
+{
+    if (now <= run->plan_sought_at) // the restart or load that it counts from may be gone
+        seek_plan(run);
+    for (int i = run->options.plan_size - 1; i >= 0; i--) {
+        planned_input *planned = &run->options.plan[i];
+        if (planned->given_by <= now + 1)
+            continue;
+        planned->given_by = 0;
+        if (now > run->plan_sought_at && i < run->next_planned)
+            run->next_planned = i;
+    }
+}
+
 static void follow_plan(runner *run, int64_t now)
 {
     if (run->plan_is_lost)
-        seek_plan(run);
+        rewind_plan(run, now);
     for (; run->next_planned < run->options.plan_size; run->next_planned++) {
         planned_input *planned = &run->options.plan[run->next_planned];
         if (!eb_time_reached(eb_world_time(eb_host_world(run->host)), planned->time))

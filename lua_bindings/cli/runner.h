@@ -15,6 +15,7 @@ typedef struct runner {
     terminal term;
     eb_host *host;
     int next_planned;
+    int64_t plan_sought_at; ///< The tick at which `next_planned` was last found from the world's time.
     bool begun;
     bool plan_is_lost; ///< The run has moved in time since `next_planned` was found.
     bool paused;       ///< The script has failed, and waits for an edit.

@@ -124,3 +124,28 @@ t.test("with a pin, an edit and a slider run the same input again, and the old c
   local played = quit(display, live)
   t.equal(folder:run("s.lua --replay r"), played)
 end)
+
+t.test("each --do happens once, through a rewind and through changes of dt at a pin", function()
+  local function withDt(dt) return (scene(0, 1):gsub("dt = 0.25", "dt = " .. dt)) end
+  local folder <close> = command.folder({ ["s.lua"] = scene(0, 1) })
+  local display <close> = screen.start(folder, WIDTH, HEIGHT)
+  local live = display:play("s.lua --do 2:drop --do 4:drop --json")
+  step(display, 9)
+  shows(display, 9, 109)
+  display:act("key F8 F8")
+  shows(display, 7, 7)
+  display:act("key x")
+  step(display, 5)
+  shows(display, 12, 112)
+
+  display:act("key ctrl+b")
+  live:await("Pinned before setup")
+  folder:write("s.lua", withDt(0.125)) -- 2 s is to come again
+  live:await("Ran again")
+  step(display, 8)
+  shows(display, 20, 120)
+  folder:write("s.lua", withDt(0.5)) -- 4 s is now past
+  live:await("Ran again")
+  step(display, 1)
+  shows(display, 21, 221)
+end)
