@@ -112,6 +112,10 @@ t.test("with a pin, an edit and a slider run the same input again, and the old c
   display:await("a faint curve", function(pixels) return faintPixels(pixels) > before + 25 end)
   folder:write("s.lua", "return {")
   live:await("Not reloaded")
+  folder:write("s.lua", (scene(20, 1):gsub("world.params.level end", "0 assert(world.tick < 5) end")))
+  live:await("Paused until")
+  display:act("mousemove 20 400 click 1 key x ctrl+b ctrl+b") -- no new input; the pin's notice shows that it was heard
+  live:await("Pinned before setup")
   folder:write("s.lua", scene(20, 1))
   shows(display, 40, 160)
 

@@ -13,11 +13,12 @@ static bool is_modifier(const char *key)
     return strstr(key, " shift") || strstr(key, " alt") || strstr(key, " gui");
 }
 
-/// In the past, only a press that can be meant for the scene starts a new future.
+/// In the past, only a press that can be meant for the scene starts a new future. After a revision that fell
+/// short none does: the click that comes back from the editor would cost the input that the next one needs.
 static void send(player *play, const eb_input *input)
 {
     if (!play->run.begun || play->travel.under_way ||
-        (timeline_has_future(play) && (!input->down || is_modifier(input->name))))
+        (timeline_has_future(play) && (!input->down || is_modifier(input->name) || play->travel.revising)))
         return;
     if (eb_host_submit(play->run.host, input) != EB_OK)
         player_tell(play, "warning", "%s", eb_host_error(play->run.host)->message);
