@@ -52,8 +52,8 @@ EB_API eb_status eb_host_revise(eb_host *host, const eb_input *input);
 EB_API eb_status eb_host_record(eb_host *host, eb_buffer *out);
 /// Begins the run of a recording, in place of eb_host_open and eb_host_start, with the rest of it as the
 /// future. With `checked`, the first tick or seek that misses a recorded fingerprint fails and names the part
-/// that differs. `name` is for messages. A fault in the recording is EB_INVALID, and one in the scene
-/// EB_BAD_DATA.
+/// that differs. After ticking to `last`, seek to it, to take the input that came then and make the final
+/// check. `name` is for messages. A fault in the recording is EB_INVALID, and one in the scene EB_BAD_DATA.
 EB_API eb_status eb_host_replay(eb_host *host, const char *name, const void *bytes, size_t size,
                                 bool checked);
 
