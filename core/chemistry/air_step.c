@@ -104,10 +104,11 @@ static void condense(eb_chunk *chunk, const eb_chemistry *chem, const eb_reactio
                 vapour[cell] - layout->volume * (table[0] + (table[1] - table[0]) * (place - (int)place));
             if (fabs(eb_max(excess, -droplets[cell])) < mist.faintest)
                 continue;
-            // The latent heat moves the saturation point against the change.
+            // The latent heat moves the saturation point against the change. Far above the boiling point the
+            // table falls, which must not turn the change round.
+            double rise = eb_max(table[1] - table[0], 0);
             double moved =
-                eb_max(excess / (1 + warming * layout->volume * (table[1] - table[0]) / MIST_STEP_KELVIN),
-                       -droplets[cell]);
+                eb_max(excess / (1 + warming * layout->volume * rise / MIST_STEP_KELVIN), -droplets[cell]);
             vapour[cell] -= moved;
             droplets[cell] += moved;
             if (fabs(moved) * warming > 0.01)
