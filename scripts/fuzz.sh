@@ -15,7 +15,7 @@ else
 fi
 
 if UBSAN_OPTIONS=print_stacktrace=1 "$fuzzer" -seed_inputs="$seeds" -artifact_prefix="$work/" -reload=0 \
-    -detect_leaks=0 -rss_limit_mb=4096 -report_slow_units=600 "$@" > "$work/log" 2>&1; then
+    -len_control=0 -detect_leaks=0 -rss_limit_mb=4096 -report_slow_units=600 "$@" > "$work/log" 2>&1; then
     echo "$fuzzer: $(sed -n 's/^#\([0-9]*\).DONE *cov: \([0-9]*\).*/\1 inputs reached \2 edges/p' "$work/log"), and none failed"
 else
     grep -v '^#[0-9]' "$work/log"

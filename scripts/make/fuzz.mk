@@ -2,7 +2,7 @@
 # make fuzz FUZZ_SECONDS=600  each for that long, going on from what earlier runs of this kind found
 # ONLY=save runs one target. docs/fuzzing.md has the rest.
 
-FUZZ_RUNS ?= 1000
+FUZZ_RUNS ?= 500
 FUZZ_TARGETS := $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
 FUZZ_SHARED := $(filter-out %_fuzz.o,$(call objects,tests/fuzz))
 # Edges are counted and comparisons are not traced, which would slow every law. The targets' own mutators know

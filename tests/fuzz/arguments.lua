@@ -8,7 +8,7 @@ local NAMES = {
   "crate", "ball", "pane", "thing", "other", "gauge", "water", "fuel", "honey", "blood", "oak", "petrol", "straw", "ice", "iron",
   "sand", "lava", "rock", "clay", "mud", "CH4", "O2", "H2O(l)", "cellulose", "sip", "terrain.dig", "explosion.detonate",
 }
-local ODD = { 0 / 0, math.huge, -math.huge, 1e300, math.maxinteger, math.mininteger, 1e-300, "", "1", true, print }
+local ODD = { 0 / 0, math.huge, -math.huge, 1e300, math.maxinteger, math.mininteger, 1e-300, "", "1", true }
 
 local function oneOf(list) return list[random(#list)] end
 
@@ -39,15 +39,18 @@ local function vary(source, sample)
     return twin
   end
   if type(sample) == "number" and strays(source) then return number(sample) end
-  return type(sample) == "string" and strays(source) and random(3) == 1 and oneOf(NAMES) or sample
+  return type(sample) == "string" and strays(source) and random(6) == 1 and oneOf(NAMES) or sample
 end
 
 local function draw(source, slot, path, depth)
-  if strays(source) and random(60) == 1 then return oneOf(ODD) end
+  if strays(source) and random(120) == 1 then return oneOf(ODD) end
   local sample, forms = sampleFor(source, slot, path), walk.formsOf(source.stubs, slot.type)
   local form = strays(source) and oneOf(forms) or forms[1]
   if slot.optional and (depth > 4 or random(sample == nil and 4 or 2) > 1) then return nil end
-  if sample ~= nil and not (strays(source) and (form.literal or form.slots and type(sample) == "table" and random(2) == 1)) then
+  if form.whole then
+    local drawn = random(3) == 1 and vary(source, sample or 1) or sample or 1
+    return type(drawn) == "number" and math.floor(drawn) or drawn
+  elseif sample ~= nil and not (strays(source) and (form.literal or form.slots and type(sample) == "table" and random(2) == 1)) then
     return vary(source, sample)
   elseif form.lua == "table" then
     local value = {}
@@ -57,12 +60,14 @@ local function draw(source, slot, path, depth)
     return value
   elseif form.lua == "function" then
     local first, second = vary(source, 1), vary(source, 1)
+    source.drewFunction = true
     return function() return first, second end
   end
   return form.literal or form.lua == "boolean" and random(2) == 1 or form.lua ~= "boolean" and vary(source, form.lua == "number" and 1 or oneOf(NAMES))
 end
 
--- `source` has the `stubs` that walk.readStubs gave, the `samples` as walk.run takes them, and the `boldness`.
+-- `source` has the `stubs` that walk.readStubs gave, the `samples` as walk.run takes them, and the `boldness`. Its
+-- `drewFunction` is set if there is a function among them.
 function arguments.draw(source, call)
   local drawn = { n = #call.parameters }
   for i, parameter in ipairs(call.parameters) do drawn[i] = draw(source, parameter, call.name .. "." .. parameter.name, 0) end

@@ -15,9 +15,7 @@ local trace = os.getenv("FUZZ_TRACE")
 local stubs = walk.readStubs(furnished.stubs())
 local everything, samplesOf = furnished.world(emberbox.systems)
 local starts = { everything:save(), emberbox.world():save() }
-for _, systems in ipairs({ { "chemistry" }, { "fluids" }, { "sand" }, { "terrain", "bodies", "explosions" }, { "fluids", "terrain", "bodies" } }) do
-  starts[#starts + 1] = furnished.world(systems):save()
-end
+for _, systems in ipairs(require("fuzz.companies")) do starts[#starts + 1] = furnished.world(systems):save() end
 samplesOf.Film, samplesOf.ItemUse = samplesOf.fluids, samplesOf.fluids
 samplesOf.World = { parcel = samplesOf.chemistry.parcel, bodyId = "crate", id = "thing", dt = furnished.DT, ["setCoupling.name"] = "rain" }
 samplesOf.emberbox = { bytes = starts[2] }
@@ -26,10 +24,11 @@ local function classOf(owner) return "emberbox." .. owner:gsub("^.", string.uppe
 
 -- The calls that a world can take, so that one with few systems is not mostly given those of others.
 local function callsFor(world)
-  local calls, all = {}, not (world.chemistry or world.fluids or world.sand or world.terrain)
+  local calls, all = {}, (world.chemistry and world.sand) or world.tick == 0
   for _, call in ipairs(stubs.calls) do
     local system = (call.owner == "Film" or call.owner == "ItemUse") and "fluids" or samplesOf[call.owner] and call.owner:match("^%l.*")
-    if call.name ~= "metatable" and (all or not system or system == "emberbox" or world[system]) then calls[#calls + 1] = call end
+    local suits = all or call.owner == "World" or system and system ~= "emberbox" and world[system]
+    if suits and call.name ~= "metatable" then calls[#calls + 1] = call end
   end
   return calls
 end
@@ -40,13 +39,14 @@ local function functionOf(call, handles)
   return require(call.owner == "emberbox" and "emberbox" or "emberbox." .. call.owner)[call.name]
 end
 
+-- Returns whether the call may have left a function with the world.
 local function make(call, boldness, world, handles)
   for _, system in ipairs(emberbox.systems) do handles[classOf(system)] = world[system] end
   handles["emberbox.Film"] = world.fluids and world.fluids:films()[1]
   local run = functionOf(call, handles)
-  if not run then return end
-  local samples = setmetatable(handles, { __index = samplesOf[call.owner] })
-  local given = arguments.draw({ stubs = stubs, samples = samples, boldness = boldness }, call)
+  if not run then return false end
+  local source = { stubs = stubs, samples = setmetatable(handles, { __index = samplesOf[call.owner] }), boldness = boldness }
+  local given = arguments.draw(source, call)
   if trace then io.stderr:write(call.owner, ".", call.name, " ", t.show(given, -2), "\n") end
   local before = world:fingerprint()
   local accepted, result = pcall(run, table.unpack(given, 1, given.n))
@@ -58,11 +58,12 @@ local function make(call, boldness, world, handles)
   -- A listener or a callback fails after the step that calls it.
   local stepped = call.name == "step" or call.name == "update" or call.name == "simulate"
   assert(accepted or stepped or world:fingerprint() == before, ("%s was refused, and changed the world: %s"):format(call.name, result))
+  return accepted and source.drewFunction
 end
 
 return function(input)
   local world = emberbox.load(starts[(input:byte(1) or 0) % #starts + 1])
-  local calls, handles = callsFor(world), { ["emberbox.World"] = world }
+  local calls, handles, hasCallbacks = callsFor(world), { ["emberbox.World"] = world }, false
   for at = 2, math.min(#input - 5, 6 * MOST_CALLS), 6 do
     local which, boldness, seed = string.unpack("<I2BI3", input, at)
     math.randomseed(seed)
@@ -70,14 +71,16 @@ return function(input)
       if trace then io.stderr:write("step ", STEPS[seed % #STEPS + 1], "\n") end
       pcall(world.step, world, STEPS[seed % #STEPS + 1])
     else
-      make(calls[which % #calls + 1], boldness, world, handles)
+      hasCallbacks = make(calls[which % #calls + 1], boldness, world, handles) or hasCallbacks
     end
   end
   fuzz.draw(world)
   worlds.booksClose(world)
   local twin = emberbox.load(world:save())
   assert(twin:fingerprint() == world:fingerprint(), "the world is not the same after a save")
-  -- The twin has no callbacks, so it is compared with another copy.
-  worlds.resumes(twin, 1)
+  twin:step(furnished.DT)
   worlds.booksClose(twin)
+  if hasCallbacks then return end -- which a save does not keep
+  world:step(furnished.DT)
+  assert(twin:fingerprint() == world:fingerprint(), "the world's copy took another path")
 end

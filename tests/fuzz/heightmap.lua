@@ -9,6 +9,7 @@ local worlds = require("support.worlds")
 
 local SCALES = { 100, 1e-3, 1, 2000, 1e5 }
 local STRATA = { { soil = "rock", thickness = 300 }, { soil = "sand", thickness = 2 } }
+local PALETTE = { ["#FF0000"] = "lava", ["#0000FF"] = "water", ["#DDBE7C"] = "sand" }
 local SOILS = {}
 for layer = 0, 255 do SOILS[layer] = ({ "sand", "clay", "rock" })[layer % 3 + 1] end
 
@@ -38,6 +39,6 @@ return function(input)
 
   grid:clear()
   local before = grid:fingerprint()
-  local loaded, message = pcall(grid.loadPng, grid, "layers.png")
+  local loaded, message = pcall(grid.loadPng, grid, "layers.png", { palette = PALETTE, nearest = scale % 2 == 0, keepColors = scale % 4 == 0 })
   assert(loaded or message:find("loadPng: ") and grid:fingerprint() == before, message)
 end

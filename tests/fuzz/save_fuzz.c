@@ -131,44 +131,61 @@ static int find_sections(const uint8_t *data, size_t size, section found[MOST_SE
     return count;
 }
 
-/// Most of a section is zeros and the names in its matter, so this looks a few times for something else.
-static uint8_t *choose_place(uint8_t *blob, uint32_t size, unsigned *seed)
+static bool is_letter(uint8_t byte)
+{
+    return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z';
+}
+
+/// Most of a section is the names and trees of its matter, which another target covers.
+static bool is_among_text(const uint8_t *place, const uint8_t *end)
+{
+    int letters = 0;
+    for (int i = 0; i < 48 && place + i < end && letters < 4; i++)
+        letters = is_letter(place[i]) ? letters + 1 : 0;
+    return letters == 4;
+}
+
+static bool looks_real(const uint8_t *place)
+{
+    return (place[7] & 0x7F) >= 0x3E && (place[7] & 0x7F) <= 0x41;
+}
+
+static bool looks_whole(const uint8_t *place)
+{
+    return place[0] != 0 && place[2] == 0 && place[3] == 0 && !is_letter(place[4]);
+}
+
+/// Nothing marks where a number starts, so this goes on from a random place to the next that looks like one.
+static uint8_t *choose_place(uint8_t *blob, uint32_t size, bool (*suits)(const uint8_t *), unsigned *seed)
 {
     uint32_t places = size - (uint32_t)sizeof(double) + 1, at = 0;
-    for (int tries = 1 + rand_r(seed) % 8; tries > 0; tries--) {
-        uint32_t span = rand_r(seed) % 2 ? places : 1 + places / (1u << rand_r(seed) % 8);
+    for (int tries = 1 + rand_r(seed) % 16; tries > 0; tries--) {
+        uint32_t span = rand_r(seed) % 2 ? places : 1 + (places - 1) / (1u << rand_r(seed) % 10);
         at = places - 1 - (uint32_t)rand_r(seed) % span;
-        int letters = 0, zeros = 0;
-        for (size_t i = 0; i < sizeof(double); i++) {
-            letters += blob[at + i] >= 'a' && blob[at + i] <= 'z';
-            zeros += blob[at + i] == 0;
-        }
-        if (letters < 3 && zeros < 8)
+        if (!is_among_text(blob + at, blob + size))
             break;
     }
+    while (suits && at + 1 < places && !suits(blob + at))
+        at++;
     return blob + at;
 }
 
-static void change_number(uint8_t *place, unsigned *seed)
+static void change_number(uint8_t *blob, uint32_t size, unsigned *seed)
 {
     static const int32_t integers[] = {0, 1, 2, -1, -2, 17, 255, 4096, 65536, 1 << 30, INT32_MAX, INT32_MIN};
-    static const double reals[] = {0, 1, -1, 1e-300, 1e-9, 1e6, 1e18, 1e300, DBL_MAX, INFINITY, NAN};
-    switch (rand_r(seed) % 5) {
-    case 0:
-        memcpy(place, &integers[rand_r(seed) % EB_COUNT(integers)], sizeof(int32_t));
-        break;
-    case 1:
+    static const double reals[] = {0,    1,    -1,   1e-300, 1e-9,  1e3,     1e6,      -1e6,
+                                   1e11, 1e18, 1e29, 1e59,   1e300, DBL_MAX, INFINITY, NAN};
+    int how = rand_r(seed) % 8;
+    bool (*suits)(const uint8_t *) = how < 3 ? looks_real : how < 6 ? looks_whole : NULL;
+    uint8_t *place = choose_place(blob, size, rand_r(seed) % 4 ? suits : NULL, seed);
+    if (how < 3)
         memcpy(place, &reals[rand_r(seed) % EB_COUNT(reals)], sizeof(double));
-        break;
-    case 2:
+    else if (how < 5)
+        memcpy(place, &integers[rand_r(seed) % EB_COUNT(integers)], sizeof(int32_t));
+    else if (how < 7)
         *place += (uint8_t)(rand_r(seed) % 9 - 4);
-        break;
-    case 3:
-        *place ^= (uint8_t)(1 << rand_r(seed) % 8);
-        break;
-    default:
+    else
         LLVMFuzzerMutate(place, sizeof(double), sizeof(double));
-    }
 }
 
 static size_t reshape(uint8_t *data, size_t size, size_t max_size, section part)
@@ -193,6 +210,6 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
             part = found[i];
     if (how < 3)
         return reshape(data, size, max_size, part);
-    change_number(choose_place(data + part.start, part.size, &seed), &seed);
+    change_number(data + part.start, part.size, &seed);
     return size;
 }

@@ -116,7 +116,7 @@ local function formsOf(stubs, declared)
         class = stubs.classes[class.parent]
       end
     elseif part == "integer" then
-      form.lua = "number"
+      form.lua, form.whole = "number", true
     else
       assert(("any nil boolean number string table function "):find(part .. " ", 1, true), "no stub declares " .. part)
       form.lua = part
@@ -338,7 +338,7 @@ function walk.run(options)
   return result
 end
 
--- For tests/fuzz, which draws its own arguments.
-walk.readStubs, walk.formsOf = readStubs, formsOf
+-- For the fuzzer and the test of allocations, which make the calls in their own ways.
+walk.readStubs, walk.formsOf, walk.validArguments = readStubs, formsOf, validArguments
 
 return walk
