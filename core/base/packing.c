@@ -4,6 +4,7 @@
 
 #include <string.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 enum { COMPRESSION_LEVEL = 1 };
 
@@ -51,8 +52,10 @@ static eb_status check_header(const eb_file_kind *kind, const char *bytes, size_
                        kind->noun);
     if (head->packed_size > size - sizeof *head)
         return eb_fail(error, EB_BAD_DATA, "the %s is cut short", kind->noun);
+    if (head->raw_size > EB_MAX_SAVE_BYTES)
+        return eb_fail(error, EB_BAD_DATA, "the %s is damaged, or unpacks to more than the limit of 1 GB",
+                       kind->noun);
     if (head->version == 0 || head->packed_size != size - sizeof *head ||
-        head->raw_size > EB_MAX_SAVE_BYTES ||
         head->checksum != eb_hash(bytes + sizeof *head, size - sizeof *head, head->raw_size))
         return eb_fail(error, EB_BAD_DATA, "the %s is damaged: its checksum does not match", kind->noun);
     return EB_OK;
@@ -66,8 +69,11 @@ eb_status eb_unpack(const eb_file_kind *kind, const void *bytes, size_t size, eb
     if (!data)
         return eb_fail_memory(error);
     const char *frame = (const char *)bytes + sizeof head;
-    if (ZSTD_decompress(data, head.raw_size, frame, head.packed_size) != head.raw_size) {
+    size_t unpacked = ZSTD_decompress(data, head.raw_size, frame, head.packed_size);
+    if (unpacked != head.raw_size) {
         eb_free(&raw->allocator, data);
+        if (ZSTD_getErrorCode(unpacked) == ZSTD_error_memory_allocation)
+            return eb_fail_memory(error);
         return eb_fail(error, EB_BAD_DATA, "the %s is damaged: it does not unpack", kind->noun);
     }
     data[head.raw_size] = '\0';
