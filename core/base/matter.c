@@ -61,29 +61,52 @@ eb_status eb_matter_check_kinds(const eb_value *file, const char *const *const *
     return EB_OK;
 }
 
+/// Takes `count` members off the front of `*rest`, and gives them as a list in the order of their keys.
+static eb_value *take_sorted(eb_value **rest, int count)
+{
+    eb_value *sorted = *rest;
+    if (count == 1) {
+        *rest = sorted->next;
+        sorted->next = NULL;
+        return sorted;
+    }
+    eb_value *early = take_sorted(rest, count / 2), *late = take_sorted(rest, count - count / 2);
+    eb_value **end = &sorted;
+    for (; early && late; end = &(*end)->next) {
+        eb_value **least = strcmp(early->key, late->key) < 0 ? &early : &late;
+        *end = *least;
+        *least = (*least)->next;
+    }
+    *end = early ? early : late;
+    return sorted;
+}
+
 /// The order in which keys were written must not change a run, and a Lua table has none.
 static void sort_keys(eb_value *value)
 {
-    for (eb_value *child = value->first; child; child = child->next)
-        sort_keys(child);
-    if (value->type != EB_OBJECT)
-        return;
-    eb_value *rest = value->first;
-    value->first = NULL;
-    while (rest) {
-        eb_value *member = rest, **place = &value->first;
-        rest = rest->next;
-        while (*place && strcmp((*place)->key, member->key) < 0)
-            place = &(*place)->next;
-        member->next = *place;
-        *place = member;
-        if (!member->next)
-            value->last = member;
+    if (value->type == EB_OBJECT && value->count > 0) {
+        eb_value *rest = value->first;
+        value->first = take_sorted(&rest, value->count);
     }
+    for (eb_value *child = value->first; child; child = child->next) {
+        sort_keys(child);
+        value->last = child;
+    }
+}
+
+/// A table from Lua is held to what a file may have.
+static eb_status check_key_counts(const eb_value *value, eb_error *error)
+{
+    if (value->type == EB_OBJECT && value->count > EB_MAX_JSON_KEYS)
+        return eb_value_fail(error, value, "more than the limit of %d keys", EB_MAX_JSON_KEYS);
+    EB_EACH_CHILD(child, value)
+        EB_TRY(check_key_counts(child, error));
+    return EB_OK;
 }
 
 eb_status eb_matter_add(eb_matter *matter, eb_matter_layer layer, const eb_value *file, eb_error *error)
 {
+    EB_TRY(check_key_counts(file, error));
     eb_value *copy = eb_value_copy(&matter->arena, file);
     if (!copy)
         return eb_fail_memory(error);
@@ -148,6 +171,7 @@ typedef struct merger {
     entry *entries;
     int count;
     eb_error *error;
+    int values; // made by merging so far
 } merger;
 
 static entry *find_entry(const merger *merge, const char *id)
@@ -196,10 +220,11 @@ static eb_status add_entry(merger *merge, const eb_value *record, bool replaces_
     return EB_OK;
 }
 
-/// A copy of one node that shares its children.
+/// A copy of one node that shares its children. NULL past the limit too, as one large base may have many
+/// heirs.
 static eb_value *alias(merger *merge, const eb_value *value)
 {
-    eb_value *copy = eb_value_new(merge->arena, value->type);
+    eb_value *copy = ++merge->values > EB_MAX_MERGED_VALUES ? NULL : eb_value_new(merge->arena, value->type);
     if (copy) {
         *copy = *value;
         copy->next = NULL;
@@ -295,6 +320,10 @@ static eb_status resolve(merger *merge, entry *record, int depth)
         EB_TRY(resolve(merge, base, depth + 1));
     }
     record->merged = overlay(merge, record->written, base ? base->merged : NULL);
+    if (merge->values > EB_MAX_MERGED_VALUES)
+        return eb_value_fail(merge->error, record->written,
+                             "with what they inherit, these records have more than the limit of %d keys",
+                             EB_MAX_MERGED_VALUES);
     return record->merged ? EB_OK : eb_fail_memory(merge->error);
 }
 

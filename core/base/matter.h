@@ -5,7 +5,8 @@
 
 #include "base/stream.h"
 
-#define EB_MAX_DEFINITIONS 4096 ///< Of one kind.
+#define EB_MAX_DEFINITIONS 4096     ///< Of one kind.
+#define EB_MAX_MERGED_VALUES 262144 ///< Keys in the records of one kind, with those that they inherit.
 
 /// In the order in which they apply.
 typedef enum eb_matter_layer {

@@ -79,6 +79,13 @@ bool eb_grow(const eb_allocator *allocator, void *array_address, size_t count, s
     return resize_array(allocator, array_address, array, needed > grown ? needed : grown);
 }
 
+bool eb_grow_exactly(const eb_allocator *allocator, void *array_address, size_t bytes)
+{
+    void *array;
+    memcpy(&array, array_address, sizeof array);
+    return bytes <= eb_block_size(array) || resize_array(allocator, array_address, array, bytes);
+}
+
 void eb_shrink(const eb_allocator *allocator, void *array_address, size_t used_bytes)
 {
     void *array;

@@ -7,6 +7,8 @@
 void *eb_alloc_raw(const eb_allocator *allocator, size_t size);
 /// Bytes that the block can hold; 0 for NULL.
 size_t eb_block_size(const void *block);
+/// Like eb_grow, with no room to spare.
+bool eb_grow_exactly(const eb_allocator *allocator, void *array_address, size_t bytes);
 /// Gives back the memory of an array that uses under a quarter of it.
 void eb_shrink(const eb_allocator *allocator, void *array_address, size_t used_bytes);
 

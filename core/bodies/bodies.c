@@ -72,13 +72,17 @@ void eb_bodies_stand_on(eb_bodies *bodies, const eb_ground *ground)
 }
 
 /// Scratch has nothing to keep, so it is replaced and not copied. Its pages cost nothing until they are used.
+/// A large block is grown in place, which malloc does by remapping it: two such would not fit in a gigabyte.
 static bool reserve_scratch(const eb_allocator *allocator, void *array_address, size_t count,
                             size_t item_size)
 {
+    enum { LARGE = 64 << 20 };
     void *array, *larger = NULL;
     memcpy(&array, array_address, sizeof array);
     if (eb_block_size(array) >= count * item_size)
         return true;
+    if (eb_block_size(array) > LARGE)
+        return eb_grow_exactly(allocator, array_address, count * item_size);
     if (!eb_grow(allocator, &larger, count, item_size))
         return false;
     eb_free(allocator, array);

@@ -46,6 +46,24 @@ void eb_film_free(eb_film_data *film, const eb_allocator *allocator)
     eb_free(allocator, film->emitters);
 }
 
+static int32_t cells_of(const eb_film_layout *layout)
+{
+    int32_t rows = 0;
+    for (int strip = 0; strip < EB_COUNT(layout->rows); strip++)
+        rows += layout->rows[strip];
+    return rows * layout->columns;
+}
+
+static eb_status check_room_for_cells(eb_fluids *fluids, int32_t cells)
+{
+    for (int32_t slot = -1; eb_pool_walk(&fluids->films, &slot);)
+        cells += cells_of(&((const eb_film_data *)eb_pool_item(&fluids->films, slot))->layout);
+    if (cells > EB_MAX_FILM_CELLS)
+        return eb_fail(eb_fluids_blame(fluids), EB_LIMIT, "the limit of %d cells in all films is reached",
+                       EB_MAX_FILM_CELLS);
+    return EB_OK;
+}
+
 eb_status eb_film_create(eb_fluids *fluids, const eb_film_def *def, eb_film *id)
 {
     eb_error *error = eb_fluids_blame(fluids);
@@ -61,6 +79,7 @@ eb_status eb_film_create(eb_fluids *fluids, const eb_film_def *def, eb_film *id)
     EB_TRY(eb_record_check(&eb_film_profile_record, &film.profile, error));
     EB_TRY(eb_film_settle_profile(&fluids->catalog, &film, error));
     EB_TRY(eb_check_range(error, "maxSteps", film.max_steps, 1, EB_FILM_MOST_STEPS));
+    EB_TRY(check_room_for_cells(fluids, cells_of(&film.layout)));
     EB_TRY(eb_fluids_make_room(fluids, &fluids->films, EB_MAX_FILMS, "films"));
     if (!eb_film_allocate(&film, &fluids->context->allocator)) {
         eb_film_free(&film, &fluids->context->allocator);

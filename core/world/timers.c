@@ -48,14 +48,22 @@ static void sift_down(eb_timers *timers, int at)
     }
 }
 
-static bool copy_payload(eb_context *context, eb_timer *timer, const void *payload)
+static bool copy_payload(eb_timers *timers, eb_context *context, eb_timer *timer, const void *payload)
 {
     if (timer->payload_size == 0)
         return true;
     timer->payload = eb_alloc(&context->allocator, (size_t)timer->payload_size);
-    if (timer->payload)
-        memcpy(timer->payload, payload, (size_t)timer->payload_size);
-    return timer->payload != NULL;
+    if (!timer->payload)
+        return false;
+    memcpy(timer->payload, payload, (size_t)timer->payload_size);
+    timers->payload_bytes += (size_t)timer->payload_size;
+    return true;
+}
+
+static void free_payload(eb_timers *timers, eb_context *context, eb_timer *timer)
+{
+    timers->payload_bytes -= (size_t)timer->payload_size;
+    eb_free(&context->allocator, timer->payload);
 }
 
 static eb_status start_timer(eb_world *world, bool repeats, double seconds, const char *name,
@@ -71,6 +79,9 @@ static eb_status start_timer(eb_world *world, bool repeats, double seconds, cons
                        EB_MAX_TIMER_PAYLOAD);
     if (timers->count == EB_MAX_TIMERS)
         return eb_fail(error, EB_LIMIT, "the limit of %d timers is reached", EB_MAX_TIMERS);
+    if (timers->payload_bytes + payload_size > EB_MAX_TIMER_BYTES)
+        return eb_fail(error, EB_LIMIT, "the limit of %d MB for all timers' payloads is reached",
+                       EB_MAX_TIMER_BYTES >> 20);
 
     eb_timer timer = {.start = eb_world_time(world),
                       .interval = seconds,
@@ -78,7 +89,7 @@ static eb_status start_timer(eb_world *world, bool repeats, double seconds, cons
                       .repeats = repeats,
                       .payload_size = (int32_t)payload_size};
     if (!EB_RESERVE(&world->context->allocator, timers->heap, timers->count + 1) ||
-        !copy_payload(world->context, &timer, payload))
+        !copy_payload(timers, world->context, &timer, payload))
         return eb_fail_memory(error);
     snprintf(timer.data.name, sizeof timer.data.name, "%s", name);
     timer.data.id = ++timers->issued;
@@ -111,7 +122,7 @@ int eb_world_cancel(eb_world *world, const char *name, int64_t id)
     for (int i = 0; i < before; i++) {
         eb_timer *timer = &timers->heap[i];
         if (name ? strcmp(timer->data.name, name) == 0 : timer->data.id == id)
-            eb_free(&world->context->allocator, timer->payload);
+            free_payload(timers, world->context, timer);
         else
             timers->heap[timers->count++] = *timer;
     }
@@ -161,7 +172,7 @@ void eb_timers_fire(eb_timers *timers, eb_context *context, double time)
             timer->round += 1 + (int64_t)skip;
             skipped += skip;
         } else {
-            eb_free(&context->allocator, timer->payload);
+            free_payload(timers, context, timer);
             *timer = timers->heap[--timers->count];
         }
         sift_down(timers, 0);
@@ -192,6 +203,6 @@ void eb_timers_stream(eb_timers *timers, eb_context *context, eb_stream *stream)
         const char *payload = timer->payload;
         eb_stream_blob(stream, &payload, &timer->payload_size);
         if (reading)
-            eb_stream_allocated(stream, copy_payload(context, timer, payload));
+            eb_stream_allocated(stream, copy_payload(timers, context, timer, payload));
     }
 }

@@ -18,6 +18,7 @@ typedef struct eb_timers {
     eb_timer *heap; ///< Soonest first; ties go to the older timer.
     int32_t count;
     int64_t issued;
+    size_t payload_bytes; ///< Of them all.
 } eb_timers;
 
 void eb_timers_free(eb_timers *timers, eb_context *context);

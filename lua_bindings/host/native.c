@@ -124,7 +124,7 @@ static int l_encode(lua_State *L)
 {
     bool lenient = lua_toboolean(L, 2);
     eb_script_push_world(L);
-    eb_lua_encode(L, 1, lua_gettop(L), lenient ? NULL : "");
+    eb_lua_encode(L, 1, lua_gettop(L), lenient ? NULL : "", EB_MAX_SAVE_BYTES);
     return 1;
 }
 

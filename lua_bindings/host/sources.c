@@ -149,6 +149,12 @@ static eb_status add_file(eb_sources *sources, const char *name, const char *tex
 {
     if (sources->count == EB_MAX_SOURCE_FILES)
         return eb_fail(error, EB_LIMIT, "a scene may look for at most %d files", EB_MAX_SOURCE_FILES);
+    size_t total = size;
+    for (int i = 0; i < sources->count; i++)
+        total += sources->files[i].size;
+    if (total > EB_MAX_SCENE_BYTES)
+        return eb_fail(error, EB_LIMIT, "%s: a scene's files may have at most %d MB in all", name,
+                       EB_MAX_SCENE_BYTES >> 20);
     eb_source_file file = {eb_arena_string(&sources->arena, name, strlen(name)),
                            text ? eb_arena_string(&sources->arena, text, size) : NULL, size};
     if (!file.name || (text && !file.text) ||

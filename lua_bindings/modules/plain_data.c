@@ -62,6 +62,7 @@ typedef struct encoder {
     // Stack places of: table -> number and back; number -> its parent's number; number -> its key there.
     int numbers, parents, keys, metatables;
     uint32_t count;
+    size_t most_bytes;
 } encoder;
 
 /// Puts the key at `key` in front of the path on top of the stack.
@@ -100,16 +101,27 @@ static _Noreturn void refuse(const encoder *to, uint32_t table, int key, const c
                  why);
 }
 
+/// The size is checked as it grows, since one string may be in the data many times.
+static void put_bytes(const encoder *to, const void *bytes, size_t size)
+{
+    if (size > to->most_bytes - to->out->size)
+        eb_lua_raise(to->L, "%s takes too many bytes; the limit is %zu",
+                     to->name && to->name[0] ? to->name : "state", to->most_bytes);
+    eb_buffer_append(to->out, bytes, size);
+    if (to->out->failed)
+        eb_lua_raise(to->L, "out of memory");
+}
+
 static void put_tag(const encoder *to, char tag, const void *bytes, size_t size)
 {
-    eb_buffer_append(to->out, &tag, 1);
-    eb_buffer_append(to->out, bytes, size);
+    put_bytes(to, &tag, 1);
+    put_bytes(to, bytes, size);
 }
 
 static void put_string(const encoder *to, char tag, const char *text, size_t size)
 {
     put_tag(to, tag, &(uint32_t){(uint32_t)size}, sizeof(uint32_t));
-    eb_buffer_append(to->out, text, size);
+    put_bytes(to, text, size);
 }
 
 static void put_table(encoder *to, int index, uint32_t parent, int key)
@@ -151,7 +163,7 @@ static void put_handle(const encoder *to, int index, uint32_t parent, int key)
                world ? "belongs to another world; keep the string from its save() instead" : why);
     if (kind) {
         put_string(to, THING_TAG, kind, strlen(kind));
-        eb_buffer_append(to->out, &id, sizeof id);
+        put_bytes(to, &id, sizeof id);
     } else if (module) {
         put_string(to, SYSTEM_TAG, module->system, strlen(module->system));
     } else {
@@ -217,11 +229,11 @@ static void put_contents(encoder *to, uint32_t number)
     lua_settop(L, table - 1);
 }
 
-void eb_lua_encode(lua_State *L, int value, int world, const char *name)
+void eb_lua_encode(lua_State *L, int value, int world, const char *name, size_t most_bytes)
 {
     value = lua_absindex(L, value);
     luaL_checkstack(L, 20, NULL);
-    encoder to = {.L = L, .world = eb_lua_check_world(L, world), .name = name};
+    encoder to = {.L = L, .world = eb_lua_check_world(L, world), .name = name, .most_bytes = most_bytes};
     lua_pushnil(L); // the result's place
     int result = lua_gettop(L);
     to.out = &eb_lua_push_scratch(L)->buffer;
@@ -231,12 +243,10 @@ void eb_lua_encode(lua_State *L, int value, int world, const char *name)
         lua_newtable(L);
         *tables[i] = lua_gettop(L);
     }
-    eb_buffer_append(to.out, MARK, sizeof MARK);
+    put_bytes(&to, MARK, sizeof MARK);
     put_value(&to, value, 0, 0);
-    for (uint32_t number = 1; number <= to.count && to.out->size <= EB_MAX_SAVE_BYTES; number++)
+    for (uint32_t number = 1; number <= to.count; number++)
         put_contents(&to, number);
-    if (to.out->failed || to.out->size > EB_MAX_SAVE_BYTES)
-        eb_lua_raise(L, "out of memory");
     lua_pushlstring(L, to.out->data, to.out->size);
     lua_replace(L, result);
     lua_settop(L, result);

@@ -8,7 +8,8 @@
 /// Pushes the encoded value as a string. Handles must be those of the world at `world`. Anything that is not
 /// plain raises an error with its path, which starts with `name` if that is not empty. With a NULL `name` it
 /// is left out instead: a value, a metatable, or the contents of a table that has an object as a key.
-void eb_lua_encode(lua_State *L, int value, int world, const char *name);
+/// Either way it raises rather than make more than `most_bytes`.
+void eb_lua_encode(lua_State *L, int value, int world, const char *name, size_t most_bytes);
 /// Pushes the value. Raises if the bytes are damaged.
 void eb_lua_decode(lua_State *L, const char *bytes, size_t size, int world);
 bool eb_lua_is_encoded(const char *bytes, size_t size);

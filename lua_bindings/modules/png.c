@@ -172,10 +172,16 @@ static eb_status encode(codec *to, const eb_lua_png *image)
     return to->scratch->buffer.failed ? eb_fail_memory(&to->error) : EB_OK;
 }
 
+void eb_lua_check_png_size(lua_State *L, const eb_lua_png *image)
+{
+    eb_error error;
+    eb_lua_raise_on_failure(L, check_size(image, &error), &error);
+}
+
 void eb_lua_push_png(lua_State *L, const eb_lua_png *image)
 {
     codec to = {0};
-    eb_lua_raise_on_failure(L, check_size(image, &to.error), &to.error);
+    eb_lua_check_png_size(L, image);
     eb_lua_charge(L, 2.0 * image->width * image->height);
     lua_pushnil(L); // the result's place, below the scratch
     int result = lua_gettop(L);

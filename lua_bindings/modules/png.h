@@ -20,6 +20,8 @@ bool eb_lua_is_png(const void *bytes, size_t size);
 eb_lua_png eb_lua_decode_png(lua_State *L, const char *name, const void *bytes, size_t size);
 /// One pixel as 8-bit red, green, blue and alpha, whatever the image's own form.
 void eb_lua_png_rgba(const eb_lua_png *image, int x, int y, uint8_t rgba[4]);
+/// Raises unless an image of that size is within the limits. It needs no samples.
+void eb_lua_check_png_size(lua_State *L, const eb_lua_png *image);
 /// Pushes the file's bytes as a string. Use 1 channel of 16 bits for heights, and 4 of 8 for colours.
 void eb_lua_push_png(lua_State *L, const eb_lua_png *image);
 

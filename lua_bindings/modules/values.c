@@ -5,12 +5,13 @@
 
 #include <string.h>
 
-enum { MOST_VALUES = 1000000 };
+enum { MOST_VALUES = 1000000, MOST_TEXT_BYTES = 64 << 20 }; // one string may be in a table many times
 
 typedef struct converter {
     lua_State *L;
     eb_arena *arena;
     int count;
+    size_t text_bytes;
 } converter;
 
 static _Noreturn void refuse(const converter *from, const eb_value *value, const char *why,
@@ -28,7 +29,7 @@ static void *need(const converter *from, void *block)
     return block;
 }
 
-static const char *copy_text(const converter *from, const eb_value *owner, int index)
+static const char *copy_text(converter *from, const eb_value *owner, int index)
 {
     lua_State *L = from->L;
     char digits[32];
@@ -37,6 +38,8 @@ static const char *copy_text(const converter *from, const eb_value *owner, int i
                        : lua_type(L, index) == LUA_TNUMBER ? eb_number_text(lua_tonumber(L, index), digits)
                        : lua_toboolean(L, index)           ? "true"
                                                            : "false";
+    if ((from->text_bytes += size) > MOST_TEXT_BYTES)
+        refuse(from, owner, "more than the limit of 64 MB of text", "");
     if (strlen(text) < size)
         refuse(from, owner, "text here cannot hold a zero byte", "");
     return need(from, eb_arena_string(from->arena, text, strlen(text)));
@@ -102,7 +105,7 @@ static void convert(converter *from, int index, eb_value *value, int depth)
 
 eb_value *eb_lua_to_value(lua_State *L, int index, const char *name, eb_arena *arena)
 {
-    converter from = {L, arena, 0};
+    converter from = {.L = L, .arena = arena};
     eb_value *value = need(&from, eb_value_new(arena, EB_NULL));
     if (name)
         eb_value_append(need(&from, eb_value_new(arena, EB_OBJECT)), name, value);

@@ -11,7 +11,8 @@
 #define EB_FILM_SHOWS 0.035     ///< mm from which a cell shows, and counts as wet.
 #define EB_FILM_DEEPEST 100.0   ///< mm. What is put on a cell past this is booked as lost.
 #define EB_MAX_FILMS 64
-#define EB_MAX_FILM_SIDE 1024 ///< Rows, and columns.
+#define EB_MAX_FILM_SIDE 1024       ///< Rows, and columns.
+#define EB_MAX_FILM_CELLS (1 << 24) ///< Of all films together.
 #define EB_MAX_FILM_DROPS 4096
 #define EB_MAX_FILM_SOURCES 256 ///< With the drips.
 #define EB_MAX_DROP_RADIUS 50.0 ///< mm

@@ -7,8 +7,9 @@
 #include <emberbox/packing.h>
 
 #define EB_MAX_TIMERS 65536
-#define EB_MAX_TIMER_PAYLOAD 65536 ///< Bytes.
-#define EB_MAX_DELAY 1e9           ///< Seconds.
+#define EB_MAX_TIMER_PAYLOAD 65536    ///< Bytes.
+#define EB_MAX_TIMER_BYTES (64 << 20) ///< Of all their payloads together.
+#define EB_MAX_DELAY 1e9              ///< Seconds.
 #define EB_MAX_PILOTS 1024
 
 typedef struct eb_world eb_world;

@@ -209,6 +209,8 @@ int eb_lua_export_heights(lua_State *L)
     options given;
     eb_record_defaults(&export_record, &given);
     eb_lua_read_record(L, 2, "options", &export_record, &given);
+    if (given.format == AS_PNG)
+        eb_lua_check_png_size(L, &(eb_lua_png){def->nx, def->nz, 1, 16, NULL});
     eb_lua_charge(L, 4 * (double)count);
     if (given.format >= AS_CENTIMETRES) {
         push_centimetres(L, terrain);

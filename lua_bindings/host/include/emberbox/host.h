@@ -8,7 +8,8 @@
 #define EB_EMPTY_SCENE "(empty)"      ///< A scene with no code, whose folder is the current one.
 #define EB_MAX_SOURCE_BYTES (4 << 20) ///< Of one script or matter file.
 #define EB_MAX_SOURCE_FILES 1024
-#define EB_MAX_MODS 64 ///< That are given to a host.
+#define EB_MAX_SCENE_BYTES (256 << 20) ///< Of all the files that a scene reads.
+#define EB_MAX_MODS 64                 ///< That are given to a host.
 
 typedef struct eb_host eb_host;
 struct lua_State;
