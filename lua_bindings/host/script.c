@@ -64,6 +64,7 @@ static void *resize(void *user, void *block, size_t old_size, size_t new_size)
         resized = realloc(block, new_size);
     else
         free(block);
+    script->starved |= !resized && new_size > 0;
     if (resized || new_size == 0)
         script->memory += new_size - old_size;
     return resized;
@@ -273,6 +274,7 @@ eb_status eb_script_run(eb_script *script, eb_script_body *body, void *argument)
 {
     lua_State *L = script->L;
     void *locale = eb_locale_suspend(); // Lua writes numbers, and compares and classes letters, by it
+    script->starved = false;
     lua_pushcfunction(L, describe_error);
     lua_pushcfunction(L, run_body);
     lua_pushlightuserdata(L, &(protected_call){body, argument});
@@ -282,17 +284,18 @@ eb_status eb_script_run(eb_script *script, eb_script_body *body, void *argument)
         lua_pcall(L, 0, 1, 0);
     }
     eb_script_leave(script);
-    if (outcome != LUA_OK) {
+    eb_status status = outcome == LUA_OK ? EB_OK : script->starved ? EB_NO_MEMORY : EB_BAD_DATA;
+    if (status != EB_OK) {
         const char *rest, *message = lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "out of memory";
         const char *file = file_at_start(script, message, &rest);
         char path[EB_SOURCE_PATH_SIZE] = "";
         if (file)
             eb_source_path(&script->stage->location, file, path);
-        eb_error_set(&script->stage->error, EB_BAD_DATA, "%s%s", path, file ? rest : message);
+        eb_error_set(&script->stage->error, status, "%s%s", path, file ? rest : message);
     }
     lua_settop(L, 0);
     eb_locale_resume(locale);
-    return outcome == LUA_OK ? EB_OK : EB_BAD_DATA;
+    return status;
 }
 
 void eb_script_call(lua_State *L, const char *name, int arguments, int results)

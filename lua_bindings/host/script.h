@@ -38,6 +38,7 @@ typedef struct eb_script {
 
     eb_scene_info info;
     bool wants_restart;
+    bool starved; // the allocator has refused something in this call, which is no fault of the scene
 } eb_script;
 
 static inline eb_script *eb_script_of(lua_State *L)
@@ -53,7 +54,7 @@ eb_status eb_script_read(eb_script *script, const char *name, eb_source_file *fi
 /// The name of the file whose code is innermost on the stack, or "".
 const char *eb_script_running_file(lua_State *L);
 
-/// Runs `body` with errors caught. They become the stage's error, with EB_BAD_DATA.
+/// Runs `body` with errors caught. They become the stage's error, with EB_BAD_DATA or EB_NO_MEMORY.
 typedef void eb_script_body(lua_State *L, void *argument);
 eb_status eb_script_run(eb_script *script, eb_script_body *body, void *argument);
 /// Calls a function of scripts/host/runtime.lua on the arguments at the top of the stack.

@@ -134,6 +134,9 @@ static int read_now(const eb_location *location, const char *name, eb_buffer *ou
     char path[EB_SOURCE_PATH_SIZE];
     if (strcmp(name, EB_MODS_FOLDER) == 0)
         return eb_list_mods(location, out);
+    // A recording can list any name as a mod's or a matter file's.
+    if (name[0] == '/' || strncmp(name, "../", 3) == 0 || strstr(name, "/../"))
+        return ENOENT;
     if (!eb_source_path(location, name, path)) {
         const eb_embedded_file *file = find_bundled(name);
         if (file)

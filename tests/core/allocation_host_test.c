@@ -2,7 +2,7 @@
 // process forks at each allocation, and the child is refused it.
 #include "support.h"
 
-#include <emberbox/host.h>
+#include <emberbox/timeline.h>
 
 #include <sys/wait.h>
 #include <unistd.h>
@@ -13,7 +13,7 @@ enum { STRIDE = 7 }; // a fork is slow under ASan
 enum { STRIDE = 1 };
 #endif
 
-// Four of the calls begin by compiling the host's own Lua, which is most of their allocations. Only some of
+// Some of the calls begin by compiling the host's own Lua, which is most of their allocations. Only some of
 // those are refused, unless EVERY_ALLOCATION is set, as it is in CI.
 enum { COMPILING_STRIDE = 41 };
 static long compiling_requests;
@@ -62,7 +62,7 @@ static eb_world_def counted_def(void)
     return def;
 }
 
-static eb_buffer scene_save;
+static eb_buffer scene_save, recording;
 
 static eb_status do_draw(eb_host *host)
 {
@@ -114,7 +114,38 @@ static eb_status do_host_load(eb_host *host)
     return eb_host_load(host, "test.save", scene_save.data, scene_save.size);
 }
 
-typedef enum stage { CREATED, OPENED, RUNNING } stage;
+static eb_status do_seek(eb_host *host)
+{
+    return eb_host_seek(host, 2);
+}
+
+static eb_status do_pin(eb_host *host)
+{
+    return eb_host_pin(host, EB_PIN_TICK);
+}
+
+static eb_status do_revise(eb_host *host)
+{
+    eb_input input = eb_input_default(EB_INPUT_PARAM);
+    snprintf(input.name, sizeof input.name, "push");
+    snprintf(input.value, sizeof input.value, "2");
+    return eb_host_revise(host, &input);
+}
+
+static eb_status do_record(eb_host *host)
+{
+    eb_buffer out = {.allocator = counted_def().allocator};
+    eb_status status = eb_host_record(host, &out);
+    eb_buffer_free(&out);
+    return status;
+}
+
+static eb_status do_replay(eb_host *host)
+{
+    return eb_host_replay(host, "test.rec", recording.data, recording.size, true);
+}
+
+typedef enum stage { CREATED, OPENED, RUNNING, PINNED } stage; // the last has a pin, and input since
 
 static const struct host_call {
     eb_status (*call)(eb_host *);
@@ -131,6 +162,11 @@ static const struct host_call {
     {do_reload, RUNNING, .whole = true, .compiles = true},
     {do_restart, RUNNING, .whole = true, .compiles = true},
     {do_host_load, RUNNING, .whole = true, .compiles = true},
+    {do_seek, PINNED, .whole = false, .compiles = true},
+    {do_pin, PINNED, .whole = true},
+    {do_revise, PINNED, .whole = true, .compiles = true},
+    {do_record, PINNED, .whole = true},
+    {do_replay, PINNED, .whole = true, .compiles = true},
 };
 
 static eb_host *host_at(stage wanted)
@@ -139,12 +175,19 @@ static eb_host *host_at(stage wanted)
     def.scene = "tests/fuzz/scene.lua";
     def.world = counted_def();
     def.keep_journal = true;
+    def.keep_history = wanted == PINNED;
     eb_host *host;
     OK(eb_host_create(&def, &host, NULL));
     if (wanted >= OPENED)
         OK(eb_host_open(host));
-    if (wanted == RUNNING) {
+    if (wanted >= RUNNING) {
         OK(eb_host_start(host));
+        OK(eb_host_tick(host));
+    }
+    if (wanted == PINNED) {
+        OK(do_pin(host));
+        OK(do_action(host));
+        OK(eb_host_tick(host));
         OK(eb_host_tick(host));
     }
     return host;
@@ -165,9 +208,9 @@ static void check_failure(eb_host *host, const struct host_call *tried, uint64_t
             message);
     REQUIRE(!tried->whole || host_fingerprint(host) == before, "refusal %ld changed the run", forks);
     // To open it again takes as long as many refusals, so only some go on from there.
-    if (tried->from != RUNNING && forks % 32 != 1)
+    if (tried->from < RUNNING && forks % 32 != 1)
         return;
-    if (tried->from != RUNNING)
+    if (tried->from < RUNNING)
         REQUIRE(eb_host_open(host) == EB_OK && eb_host_start(host) == EB_OK, "after refusal %ld: %s", forks,
                 message);
     REQUIRE(eb_host_tick(host) == EB_OK, "after refusal %ld: %s", forks, message);
@@ -180,9 +223,10 @@ START_TEST(each_refusal_to_the_host_is_an_error_that_it_outlives)
     compiling_requests = tried->compiles && !getenv("EVERY_ALLOCATION") ? counts.requests * 19 / 20 : 0;
     eb_host *host = host_at(RUNNING);
     OK(eb_host_save(host, &scene_save));
+    OK(eb_host_record(host, &recording));
     eb_host_destroy(host);
     host = host_at(tried->from);
-    uint64_t before = tried->whole ? host_fingerprint(host) : 0;
+    uint64_t before = tried->from >= RUNNING ? host_fingerprint(host) : 0;
 
     forks = counts.requests = 0;
     forking = true;
@@ -194,8 +238,12 @@ START_TEST(each_refusal_to_the_host_is_an_error_that_it_outlives)
         check_failure(host, tried, before);
     else
         REQUIRE(status == EB_OK, "%s", eb_host_error(host)->message);
+    if (tried->call == do_seek) // however far it got, the history still leads to where the run was
+        REQUIRE(eb_host_seek(host, 3) == EB_OK && host_fingerprint(host) == before,
+                "refusal %ld spoilt the history", forks);
     eb_host_destroy(host);
     eb_buffer_free(&scene_save);
+    eb_buffer_free(&recording);
     REQUIRE(counts.bytes == 0, "refusal %ld left %zu bytes", forks, counts.bytes);
     if (refused_size > 0)
         _exit(0);

@@ -1,7 +1,7 @@
 // Functions that an embedder adds to a scene's Lua.
 #include "support.h"
 
-#include <emberbox/host.h>
+#include <emberbox/timeline.h>
 
 #include <lauxlib.h>
 #include <unistd.h>
@@ -45,6 +45,7 @@ static eb_host *started(game *embedder, const char *scene)
     def.scene = path;
     def.on_new_lua = add_functions;
     def.user = embedder;
+    def.keep_history = true;
     eb_host *host = NULL;
     OK(eb_host_create(&def, &host, NULL));
     REQUIRE(eb_host_open(host) == EB_OK && eb_host_start(host) == EB_OK, "%s", eb_host_error(host)->message);
@@ -73,7 +74,7 @@ static const char RISING_RAIN[] = "local set = assert(setRain)\n"
                                   "return { setup = function() set(10) end,\n"
                                   "  update = function() set(rain() + 1) end }";
 
-START_TEST(added_functions_outlast_a_reload_a_restart_and_a_load)
+START_TEST(added_functions_outlast_a_reload_a_restart_a_load_and_a_rewind)
 {
     game embedder = {0};
     eb_host *host = started(&embedder, RISING_RAIN);
@@ -87,6 +88,8 @@ START_TEST(added_functions_outlast_a_reload_a_restart_and_a_load)
     OK(eb_host_load(host, "save", save.data, save.size));
     NEAR(rain_after_a_tick(host), 13, 0);
     ck_assert_int_eq(embedder.states, 4);
+    OK(eb_host_seek(host, 1));
+    NEAR(rain_after_a_tick(host), 12, 0);
     eb_buffer_free(&save);
     finish(host);
 }
@@ -121,7 +124,7 @@ END_TEST
 SUITE(host_hook)
 {
     TCase *tests = tcase_create("host_hook");
-    tcase_add_test(tests, added_functions_outlast_a_reload_a_restart_and_a_load);
+    tcase_add_test(tests, added_functions_outlast_a_reload_a_restart_a_load_and_a_rewind);
     tcase_add_test(tests, an_error_in_the_hook_fails_the_reload_and_the_old_code_runs_on);
     tcase_add_test(tests, an_added_function_cannot_write_from_a_callback_that_only_reads);
     return suite_of("host_hook", tests);

@@ -79,6 +79,24 @@ START_TEST(a_pack_repeats_a_load_with_no_mods_and_no_files)
 }
 END_TEST
 
+START_TEST(a_pack_cannot_name_a_mod_outside_the_scene)
+{
+    char folder[] = "/tmp/emberbox-test-XXXXXX";
+    ck_assert(mkdtemp(folder) && chdir(folder) == 0 && mkdir("scene", 0700) == 0);
+    write_text("mod.lua", "error('outside')");
+    ck_assert(chdir("scene") == 0);
+    write_text("scene.lua", "return {}");
+    eb_host *host = started(NULL, 0);
+    eb_input restart = eb_input_default(EB_INPUT_RESTART);
+    restart.files = "mods/\0\4\0\0\0../\n"; // the list of mods, and its size
+    restart.files_size = 14;
+    REQUIRE(eb_host_submit(host, &restart) == EB_OK, "%s", eb_host_error(host)->message);
+    eb_host_destroy(host);
+    ck_assert(remove("scene.lua") == 0 && chdir("..") == 0 && remove("scene") == 0 &&
+              remove("mod.lua") == 0 && remove(folder) == 0);
+}
+END_TEST
+
 START_TEST(a_bad_list_of_mods_is_refused)
 {
     eb_host_def def = eb_host_default_def();
@@ -98,6 +116,7 @@ SUITE(mods)
 {
     TCase *tests = tcase_create("mods");
     tcase_add_test(tests, a_pack_repeats_a_load_with_no_mods_and_no_files);
+    tcase_add_test(tests, a_pack_cannot_name_a_mod_outside_the_scene);
     tcase_add_test(tests, a_bad_list_of_mods_is_refused);
     return suite_of("mods", tests);
 }
