@@ -278,22 +278,10 @@ static eb_value *overlay(merger *merge, const eb_value *own, const eb_value *bas
 
 static eb_status unknown_base(const merger *merge, const eb_value *name)
 {
-    for (const eb_embedded_file *file = eb_embedded_substances; file->name; file++) {
-        eb_arena arena = {.allocator = merge->arena->allocator};
-        eb_value *parsed;
-        bool has_it = eb_json_parse(&arena, file->name, file->text, file->size, &parsed, NULL) == EB_OK &&
-                      eb_value_find(eb_value_find(parsed, merge->kind), name->string);
-        eb_arena_free(&arena);
-        if (has_it)
-            return eb_value_fail(merge->error, name,
-                                 "\"%s\" is in the library \"%.*s\", so add that to the scene's `libraries`",
-                                 name->string, (int)strcspn(file->name, "."), file->name);
-    }
     eb_hint hint = {.wrong = name->string};
     for (int i = 0; i < merge->count; i++)
         eb_hint_offer(&hint, merge->entries[i].written->key);
-    return eb_value_fail(merge->error, name,
-                         "no record of the installed libraries or these files is called \"%.64s\"%s",
+    return eb_value_fail(merge->error, name, "none of the %s is called \"%.64s\"%s", merge->kind,
                          name->string, eb_hint_text(&hint));
 }
 

@@ -6,27 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-const char *const eb_library_names[] = {"organic", "food",    "metal",      "fuel",
-                                        "polymer", "mineral", "biological", NULL};
 const char *const eb_chemistry_matter_kinds[] = {"elements", "species", "reactions", "substances", NULL};
-
-static eb_status add_built_in(eb_matter *matter, const char *library, eb_error *error)
-{
-    eb_value *file;
-    EB_TRY(eb_matter_parse_built_in(&matter->arena, library, &file, error));
-    eb_value_append(matter->layers[EB_MATTER_BUILT_IN], NULL, file);
-    return EB_OK;
-}
-
-eb_status eb_catalog_add_built_ins(eb_matter *matter, int32_t libraries, eb_error *error)
-{
-    EB_TRY(add_built_in(matter, "standard", error));
-    for (int i = 0; eb_library_names[i]; i++) {
-        if (libraries >> i & 1)
-            EB_TRY(add_built_in(matter, eb_library_names[i], error));
-    }
-    return EB_OK;
-}
 
 int eb_catalog_element(const eb_catalog *catalog, const char *symbol)
 {
@@ -55,23 +35,9 @@ eb_substance eb_catalog_substance(const eb_catalog *catalog, const char *id)
     return -1;
 }
 
-static const char *library_that_has(const eb_catalog *catalog, const char *kind, const char *id)
-{
-    const char *found = NULL;
-    for (int i = 0; eb_library_names[i] && !found; i++) {
-        eb_arena arena = {.allocator = catalog->matter.arena.allocator};
-        eb_value *file;
-        if (eb_matter_parse_built_in(&arena, eb_library_names[i], &file, NULL) == EB_OK &&
-            eb_value_find(eb_value_find(file, kind), id))
-            found = eb_library_names[i];
-        eb_arena_free(&arena);
-    }
-    return found;
-}
-
 void eb_catalog_advice(const eb_catalog *catalog, const char *kind, const char *id, char advice[256])
 {
-    const char *library = library_that_has(catalog, kind, id);
+    const char *library = eb_catalog_library_with(catalog, kind, id);
     if (library) {
         snprintf(advice, 256, "; it is in the library \"%s\", so add that to `libraries`", library);
         return;
@@ -144,6 +110,7 @@ static eb_status find_named_species(eb_catalog *catalog, const eb_value *records
 
 eb_status eb_catalog_build(eb_catalog *catalog, eb_error *error)
 {
+    EB_TRY(eb_catalog_add_needed_libraries(&catalog->matter, error));
     EB_TRY(eb_matter_merge(&catalog->matter, eb_chemistry_matter_kinds, error));
     const eb_value *merged = catalog->matter.merged;
     catalog->digest = eb_value_digest(merged);

@@ -143,6 +143,11 @@ typedef struct eb_catalog {
 
 /// Fills `matter` with the standard species and the chosen libraries.
 eb_status eb_catalog_add_built_ins(eb_matter *matter, int32_t libraries, eb_error *error);
+/// Adds each library that has a base or a species which the other layers name and nothing defines. So a mod
+/// works whichever libraries the scene chose.
+eb_status eb_catalog_add_needed_libraries(eb_matter *matter, eb_error *error);
+/// The name of the built-in library that defines the id, or NULL.
+const char *eb_catalog_library_with(const eb_catalog *catalog, const char *kind, const char *id);
 /// Builds the rest from `catalog->matter`. Free it with eb_matter_free, whether this fails or not.
 eb_status eb_catalog_build(eb_catalog *catalog, eb_error *error);
 

@@ -75,8 +75,8 @@ t.test("matter is judged by the libraries that the scene chooses", function()
     ["substances/a.json"] = '{ "substances": { "oak": { "base": "water" } } }',
   })
   folder:emberbox("check s.lua --steps 1")
-  expect({ ["s.lua"] = scene, ["m/a.json"] = '{ "substances": {\n"teak": { "base": "oak" } } }' }, "s.lua --mod m", {
-    { "m/a.json:2:11", '"oak" is in the library "organic"' },
+  expect({ ["s.lua"] = scene, ["m/a.json"] = '{ "substances": {\n"ice": { "base": "water" } } }' }, "s.lua --mod m", {
+    { "m/a.json:2:1", "already defined at built-in food.json" },
   })
 end)
 

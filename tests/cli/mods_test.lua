@@ -162,3 +162,38 @@ t.test("what is no mod is refused", function()
   t.contains(folder:fails("run s.lua --mod ."), "the scene's own folder")
   t.contains(folder:fails("run campfire" .. (" --mod ."):rep(65), 2), "at most 64")
 end)
+
+local FOOD_ONLY = [[return {
+  setup = function(world) require("emberbox.chemistry").install(world, { libraries = { "food" } }) end,
+  report = function(world)
+    local report = {}
+    for _, id in ipairs(world.chemistry:substances()) do report[id] = world.chemistry:densityOf(id) end
+    return report
+  end }]]
+
+t.test("a mod brings the built-in libraries that it builds on, and no others", function()
+  local folder <close> = command.folder({
+    ["s.lua"] = FOOD_ONLY,
+    ["base/a.json"] = wood("teak", '"base": "oak", "density": 650'),
+    ["replacement/a.json"] = wood("pine", '"replace": true, "base": "pine", "density": 333'),
+    ["species/a.json"] = wood("peat", '"composition": { "humus": 1 }, "density": 400, "conductivity": 0.1'),
+    ["own/a.json"] = '{ "substances": { "oak": { "base": "sugar", "density": 1 }, "teak": { "base": "oak" } } }',
+  })
+  local function report(mod) return folder:run("s.lua --steps 0 --mod " .. mod).report end
+  t.equal({ report("base").teak, report("base").iron, report("base").hay }, { 650 })
+  t.equal(report("replacement").pine, 333)
+  t.equal({ report("species").peat, report("species").oak }, { 400 })
+  t.equal({ report("own").teak, report("own").pine }, { 1 })
+  t.contains(folder:emberbox("check s.lua --steps 4 --mod base"), "No problems")
+end)
+
+t.test("a library that a mod needs comes with a reload too, and stays in a save", function()
+  local folder <close> = command.folder({ ["s.lua"] = FOOD_ONLY })
+  local run <close> = require("emberbox.host").open(folder.path .. "/s.lua")
+  run:tick(2)
+  folder:shell("mkdir -p mods/teak")
+  folder:write("mods/teak/a.json", wood("teak", '"base": "oak", "density": 650'))
+  run:reload()
+  t.equal(run:report().teak, 650)
+  t.equal(require("emberbox").load(run:save()).chemistry:densityOf("teak"), 650)
+end)

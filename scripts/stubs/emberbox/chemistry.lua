@@ -74,7 +74,7 @@
 ---@field max emberbox.Point The highest corner
 
 ---@class emberbox.ChemistryOptions
----@field libraries? emberbox.Library[] The built-in families to load; default all
+---@field libraries? emberbox.Library[] Built-in families, beside any that your matter builds on; default all
 ---@field cellSize? number The edge of an air cell in m, from 0.05 to 100; default 1
 ---@field maxChunks? integer Chunks of 8 x 8 x 8 cells; gas bound for one more leaves to the ledger; default 512
 ---@field ambient? emberbox.Ambient The undisturbed air
