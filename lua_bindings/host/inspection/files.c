@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 enum { DEEPEST_FOLDER = 8 };
@@ -93,7 +94,28 @@ static eb_status check_matter(eb_checker *checker)
     return EB_OK;
 }
 
-/// Compiles each Lua file below a folder, whether or not anything requires it. Returns how many there are.
+/// Notepad adds ".txt" to a name, and Windows then hides it.
+static bool has_txt_added(const char *entry)
+{
+    static const char *const endings[] = {".lua.txt", ".json.txt", ".jsonc.txt"};
+    for (int i = 0; i < EB_COUNT(endings); i++) {
+        size_t length = strlen(entry), wanted = strlen(endings[i]);
+        if (length > wanted && strcasecmp(entry + length - wanted, endings[i]) == 0)
+            return true;
+    }
+    return false;
+}
+
+static void note_txt(eb_checker *checker, const char *folder_path, const char *entry)
+{
+    char message[EB_SOURCE_PATH_SIZE + EB_SOURCE_NAME_SIZE];
+    snprintf(message, sizeof message, "%s%s:1:1: this file is never read; take \".txt\" off its name",
+             folder_path, entry);
+    tell_desk(checker, "note", message, NULL);
+}
+
+/// Compiles each Lua file below a folder, whether or not anything requires it. Returns how many there are,
+/// with those that are misnamed.
 static int compile_below(eb_checker *checker, const char *folder, int depth)
 {
     char path[EB_SOURCE_PATH_SIZE];
@@ -110,6 +132,9 @@ static int compile_below(eb_checker *checker, const char *folder, int depth)
         if (fits && entry[0] != '.' && is_lua) {
             tell_desk(checker, "compile", name, NULL);
             found++;
+        } else if (entry[0] != '.' && has_txt_added(entry)) {
+            note_txt(checker, path, entry);
+            found++;
         } else if (fits && entry[0] != '.' && strcmp(name, EB_MODS_FOLDER) != 0) {
             found += compile_below(checker, name, depth + 1);
         }
@@ -123,7 +148,8 @@ static int compile_below(eb_checker *checker, const char *folder, int depth)
 static int check_lua(eb_checker *checker)
 {
     // Other scenes may lie beside a scene that is one file.
-    int found = strcmp(checker->stage.location.main, "main.lua") == 0 ? compile_below(checker, "", 0) : 0;
+    bool owns_folder = strcmp(checker->stage.location.main, "main.lua") == 0;
+    int found = compile_below(checker, owns_folder ? "" : EB_MATTER_FOLDER, 0);
     eb_source_file mods;
     eb_script_read(checker->desk, EB_MODS_FOLDER, &mods, NULL); // check_matter has told of a failure
     for (const char *line = mods.text; line && *line; line += strcspn(line, "\n") + 1) {
