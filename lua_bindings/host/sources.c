@@ -32,6 +32,11 @@ static const eb_embedded_file *find_bundled(const char *name)
 
 static eb_status not_found(const char *scene, eb_error *error)
 {
+    struct stat about;
+    if (stat(scene, &about) == 0)
+        return eb_fail(error, EB_BAD_DATA,
+                       "%s: this folder has no main.lua. A mod needs a scene, as in: campfire --mod %s",
+                       scene, scene);
     if (strchr(scene, '/') || strchr(scene, '.'))
         return eb_fail(error, EB_BAD_DATA, "%s: there is no such file, or folder with a main.lua", scene);
     eb_hint hint = {.wrong = scene};

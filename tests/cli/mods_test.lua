@@ -197,3 +197,9 @@ t.test("a library that a mod needs comes with a reload too, and stays in a save"
   t.equal(run:report().teak, 650)
   t.equal(require("emberbox").load(run:save()).chemistry:densityOf("teak"), 650)
 end)
+
+t.test("a mod given in place of a scene is told to go with one", function()
+  local folder <close> = command.folder({ ["teak/a.json"] = "{}" })
+  t.contains(folder:fails("run teak"), "no main.lua. A mod needs a scene, as in: campfire --mod teak")
+  t.contains(folder:fails("list ./teak"), "--mod ./teak")
+end)
