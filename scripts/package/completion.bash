@@ -14,12 +14,22 @@ _emberbox_offer_paths() {
     mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen "${@:2}" -- "$1")
 }
 
-# The help's lines on flags, less those under a heading that starts with another verb, such as "Sweeps".
+# The help's lines on a verb's flags. Those under a heading such as "Sweeps" or "Pictures from run" are for that
+# verb alone. The rest are for each verb with FLAGS in its usage, unless it has a line of its own that lists some.
 _emberbox_flag_lines() {
     awk -v verb="$1" '
-        $1 == "emberbox" && $2 != verb { others[$2]; others[$2 "s"] }
-        /^[^ ]/ { heading = tolower($1); sub(/[,:]$/, "", heading) }
-        /^  --/ && !(heading in others)'
+        $1 == "emberbox" { verbs[$2] = verbs[$2 "s"] = $2 }
+        $1 == "emberbox" && $2 == verb && /FLAGS/ { takes_shared = 1 }
+        $1 == "emberbox" && $2 == verb && match($0, /\[--[a-z]+\]/) { print substr($0, RSTART, RLENGTH) }
+        /^[^ ]/ {
+            owner = ""
+            count = split(tolower($0), words, /[^a-z]+/)
+            for (i = 1; i <= count; i++) if (words[i] in verbs && (i == 1 || words[i - 1] == "from")) owner = verbs[words[i]]
+        }
+        $1 == verb && $2 ~ /^--/ { print; takes_shared = 0 }
+        /^  --/ && owner == verb { print $1 }
+        /^  --/ && owner == "" { shared = shared " " $1 }
+        END { if (takes_shared) print shared }'
 }
 
 _emberbox() {
@@ -39,7 +49,7 @@ _emberbox() {
     wanted=$(awk -v flag="$previous" '/^  --[^ ]+ [^ ]/ && $1 == flag { print $2; exit }' <<<"$help")
 
     if [[ -z $wanted && $word == -* ]]; then
-        [[ $usage != *FLAGS* ]] || usage=$(_emberbox_flag_lines "${COMP_WORDS[1]}" <<<"$help")
+        usage=$(_emberbox_flag_lines "${COMP_WORDS[1]}" <<<"$help")
         mapfile -t words < <(grep -o -- '--[a-z][a-z-]*' <<<"$usage --help" | sort -u)
         _emberbox_offer "$word" "${words[@]}"
         return

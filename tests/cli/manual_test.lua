@@ -61,3 +61,19 @@ test("completion offers what the word's place asks for", function()
   equal(offers(folder, "run campfire --seed ''"), {})
   equal(offers(folder, "list --p"), {})
 end)
+
+test("completion offers a verb just the flags that it takes", function()
+  local folder <close> = withPackageFile("completion.bash")
+  local verbs, flags = mentioned(folder)
+  flags["--version"], flags["--help"] = nil, nil
+  for verb in pairs(verbs) do
+    local offered = offers(folder, verb .. " --")
+    for flag in pairs(flags) do
+      -- Each of these ends at once: in its flags, or else at the scene, which cannot be there.
+      local value = flag == "--size" and "64x64" or ({ ["--editor"] = "", ["--json"] = "" })[flag] or "1"
+      local said = folder:shell(("emberbox %s my.save/none %s %s 2>&1 </dev/null"):format(verb, flag, value))
+      local refused = said:find("no flag") or said:find("unknown flag") or said:find("are for run")
+      assert((offered[flag] or false) == not refused, ("%s %s is %soffered, but: %s"):format(verb, flag, offered[flag] and "" or "not ", said))
+    end
+  end
+end)
