@@ -34,7 +34,7 @@ put() {
 
 # link NAME TARGET
 link() {
-    if [ "$action" = install ]; then ln -sf "$1" "$DESTDIR$2"; else remove "$DESTDIR$2"; fi
+    if [ "$action" = install ]; then ln -sfn "$1" "$DESTDIR$2"; else remove "$DESTDIR$2"; fi
 }
 
 # put_tree FOLDER TARGET
@@ -95,8 +95,11 @@ done
 put_tree scripts/stubs "$EB_DATADIR/emberbox/stubs"
 put_tree scripts/schemas "$EB_DATADIR/emberbox/schemas"
 put_tree scenes "$EB_DATADIR/emberbox/scenes"
+put_tree substances "$EB_DATADIR/emberbox/substances"
 put_tree docs "$EB_DATADIR/doc/emberbox/docs"
 put 644 README.md "$EB_DATADIR/doc/emberbox/README.md"
+# The manual links to these as they lie in a checkout.
+for folder in scenes substances; do link "../../emberbox/$folder" "$EB_DATADIR/doc/emberbox/$folder"; done
 put 644 "$BUILD/public/emberbox.1" "$EB_DATADIR/man/man1/emberbox.1"
 put 644 scripts/package/completion.bash "$EB_DATADIR/bash-completion/completions/emberbox"
 

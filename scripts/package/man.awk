@@ -49,5 +49,5 @@ END {
     section("FILES")
     print "These are under the prefix of the installation."
     print ".TP\n.I share/doc/emberbox\nThe manual, from README.md on."
-    print ".TP\n.I share/emberbox\nThe source of the bundled scenes, and what editors need for Lua and JSON."
+    print ".TP\n.I share/emberbox\nThe source of the bundled scenes and matter, and what editors need for Lua and JSON."
 }

@@ -11,6 +11,7 @@ test("DESTDIR stages everything under a prefix with a space, and uninstall leave
   equal(installed.must(folder, "ls stage stage/opt"), "stage:\nopt\n\nstage/opt:\nmy games\n")
   for _, file in ipairs({ "bin/emberbox", "lib/libemberbox.so", "lib/libemberbox-view.so", "lib/lua/5.4/emberbox.so",
     "share/emberbox/stubs/emberbox/sand.lua", "share/emberbox/schemas/matter.schema.json",
+    "share/doc/emberbox/substances/organic.json", "share/doc/emberbox/scenes/campfire.lua",
     "share/man/man1/emberbox.1", "share/bash-completion/completions/emberbox" }) do
     assert(folder:read("stage/opt/my games/" .. file), file .. " is missing")
   end
