@@ -43,3 +43,8 @@ t.test("the gallery has a small picture and a command for each scene", function(
   end
   t.between(count, 12, math.huge)
 end)
+
+t.test("the gallery's recording still draws in the sandbox", function()
+  local folder <close> = command.folder({ ["sandbox.rec"] = read("docs/gallery/sandbox.rec") })
+  t.between(folder:run("sandbox --replay sandbox.rec --unchecked").report.cells, 5000, 400 * 240)
+end)
