@@ -109,7 +109,7 @@ EB_API eb_sand_counters eb_sand_get_counters(const eb_sand *sand);
 /// Bytes that the grid holds, apart from its materials.
 EB_API size_t eb_sand_bytes(const eb_sand *sand);
 
-// ---- Materials. docs/sand-materials.md gives the meaning of each member.
+// ---- Materials. MaterialRecord in docs/api/sand.md gives the meaning of each member.
 
 typedef enum eb_motion {
     EB_MOVES_NONE,

@@ -137,13 +137,13 @@
 ---@field temperature? number K at which that heat holds
 
 ---@class emberbox.SpeciesRecord : emberbox.MatterRecord
----@field formula? string Such as "C6H10O5"; needed without a base
+---@field formula? string Such as "C6H10O5", where amounts may have decimals; needed without a base
 ---@field phase? "solid"|"liquid"|"gas" Needed without a base
----@field formationEnthalpy? number J/mol
+---@field formationEnthalpy? number J/mol at 298.15 K
 ---@field enthalpyFrom? emberbox.RelativeEnthalpy In place of `formationEnthalpy`
 ---@field heatCapacity? number|[number, number][] J/(kg K), or {K, J/(kg K)} pairs; needed without a base
----@field density? number kg/m³
----@field conductivity? number W/(m K)
+---@field density? number kg/m³ where it forms inside a parcel; by default the substance's
+---@field conductivity? number W/(m K) there; by default the substance's
 ---@field smoke? number m²/kg: how much light it blocks. With it, the air can carry a solid or liquid
 ---@field flammable? [number, number] The lean and rich limits, as volume fractions
 ---@field residue? boolean It is what burning leaves behind, like ash
@@ -165,15 +165,15 @@
 ---@field color? string "#RRGGBB" that it turns a surface
 
 ---@class emberbox.CharTraits
----@field density? number kg/m³
+---@field density? number kg/m³; by default a quarter of the substance's
 ---@field conductivity? number W/(m K); default 0.1
----@field poreSize? number m; default 0.001
+---@field poreSize? number m across which hot char radiates; default 0.001
 ---@field color? string "#RRGGBB"
 
 ---@class emberbox.IgnitionTraits
 ---@field piloted? number The surface temperature in K that a pilot needs; default 623
 ---@field unpiloted? number The surface temperature in K that it needs with no pilot; default 773
----@field fuelFlux? number The least kg/(m² s) of fuel gas
+---@field fuelFlux? number The least kg/(m² s) of fuel gas; default 0.0025
 ---@field oxygen? number The least volume fraction; default 0.14
 
 ---@class emberbox.SmoulderTraits
@@ -182,26 +182,26 @@
 
 ---@class emberbox.FlameTraits
 ---@field flux? number W/m² that the flame feeds back to its fuel; default 60000
----@field absorption? number 1/m; default 0.8
----@field convection? number W/(m2 K), the least with which it heats a loose fuel; default 0
+---@field absorption? number 1/m: a flame D wide gives its fuel flux × (1 − exp(−absorption × D)); default 0.8
+---@field convection? number W/(m² K), the least with which it heats a loose fuel such as straw; default 0
 ---@field radiated? number The share of its heat that it radiates, up to 0.6; default 0.35
----@field temperature? number K; default 1800
+---@field temperature? number K from which it convects to its fuel; default 1800
 
 ---@class emberbox.SubstanceRecord : emberbox.MatterRecord
----@field composition? table<string, number> Dry mass fractions by species, summing to 1; needed without a base
----@field moisture? number kg of water for each dry kg
----@field holds? string[] Further species that it can take in
----@field density? number kg/m³; needed without a base
----@field conductivity? number W/(m K); needed without a base
+---@field composition? table<string, number> Dry mass shares of solids and liquids, summing to 1; needed without a base
+---@field moisture? number kg of water for each dry kg; default 0
+---@field holds? string[] Further species that it can take in. "H2O(l)" makes a dry thing wettable
+---@field density? number kg/m³, moisture included; needed without a base
+---@field conductivity? number W/(m K) at 20 °C; needed without a base
 ---@field conductivitySlope? number W/(m K²): the rise in conductivity for each K
----@field porosity? number 0 to 1. Above 0, water sits in its pores and air reaches below its surface
+---@field porosity? number 0 to 1. Any amount above 0 lets water sit in its pores and air reach below its surface
 ---@field airReach? number m that air gets into its pores; default 0.002
 ---@field soaks? number kg of water that each dry kg holds before more runs deeper; default 0, where none does
----@field stirring? number How many times better its melt conducts by convecting; 1 for one that is too thick to
----@field form? "solid"|"tuft"|"cone"|"round" How it is drawn
+---@field stirring? number How many times better its melt conducts by convecting, or 1 if it is too thick; default 20
+---@field form? "solid"|"tuft"|"cone"|"round" How it is drawn; default "solid"
 ---@field emissivity? number 0 to 1, and also the share of radiation that it absorbs; default 0.9
 ---@field shape? emberbox.Shape Default "slab"
----@field color? string "#RRGGBB"
+---@field color? string "#RRGGBB"; default "#999999"
 ---@field char? emberbox.CharTraits What it is like once charred
 ---@field ignition? emberbox.IgnitionTraits What it needs to catch
 ---@field smoulder? emberbox.SmoulderTraits What its char needs to glow

@@ -103,7 +103,7 @@
 ---@field moves? emberbox.Motion Needed without a base. "none" is for `empty` alone
 ---@field density? number Below 0 for a gas. The heavier sinks through a liquid or gas; needed without a base
 ---@field friction? number The share of frames in which a liquid or gas does not run sideways; default 0.1
----@field repose? number Degrees at which a pile stands; default 34
+---@field repose? number Degrees, from 10 to 80, at which a powder or a loose solid piles up; default 34
 ---@field reach? integer Makes a supported solid foliage, which stays only within so many cells of a firmer solid
 ---@field color? emberbox.CellColor Default "#999999"
 ---@field grain? number How much the colours of its cells vary, 0 to 1; default 0.08
