@@ -100,6 +100,12 @@ void eb_stream_double(eb_stream *stream, double *value, double min, double max)
     eb_stream_doubles(stream, value, 1, min, max);
 }
 
+void eb_stream_tally(eb_stream *stream, int64_t *tally)
+{
+    EB_STREAM(stream, *tally);
+    eb_stream_require(stream, *tally >= 0 && *tally < INT64_MAX / 2, "a count is out of range");
+}
+
 void eb_stream_count(eb_stream *stream, int32_t *count, int32_t max)
 {
     eb_stream_int(stream, count, 0, max);

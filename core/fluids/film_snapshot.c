@@ -45,7 +45,7 @@ static void walk_drops_and_emitters(eb_stream *stream, eb_film_data *film, const
         eb_stream_double(stream, &film->drops[i].units, 0, VAST);
         eb_stream_double(stream, &film->drops[i].age, 0, VAST);
     }
-    EB_STREAM(stream, film->last_emitter);
+    eb_stream_tally(stream, &film->last_emitter);
     eb_stream_count(stream, &film->emitter_count, EB_MAX_FILM_SOURCES);
     if (eb_stream_reading(stream) &&
         !eb_stream_allocated(stream, EB_RESERVE(allocator, film->emitters, film->emitter_count)))

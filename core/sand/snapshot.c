@@ -189,6 +189,8 @@ static void walk_lists(eb_stream *stream, eb_sand *sand)
         eb_stream_int(stream, &sand->sources[i].id, 1, INT32_MAX);
         eb_stream_record(stream, &eb_pressure_source_record, &sand->sources[i].def);
         eb_stream_record(stream, &eb_pressure_state_record, &sand->sources[i].state);
+        eb_stream_require(stream, (uint64_t)sand->sources[i].state.discharged < 1ull << 62,
+                          "a count is out of range");
     }
     eb_stream_int(stream, &sand->last_request_id, 0, INT32_MAX);
     for (int32_t i = 0, count = WALK_COUNT(sand->request_count, EB_SAND_MAX_SOURCES, sand->requests);

@@ -10,6 +10,9 @@
 enum { WORLD_VERSION = 1, COUPLINGS_VERSION = 1, ATTACHMENT_VERSION = 1 };
 static const eb_file_kind SAVE = {"EMBERBOX", "save", 1};
 
+// s: a thousand million of the longest steps. Much later, the rounds of a quick timer could not be counted.
+static const double LATEST_TIME = 1e14;
+
 static void stream_pilots(eb_stream *stream, eb_world *world)
 {
     int32_t count = world->pilot_count;
@@ -37,6 +40,7 @@ static void stream_world(eb_stream *stream, void *state)
                       "its clock is out of range");
     eb_stream_double(stream, &clock->since, 0, DBL_MAX);
     eb_stream_double(stream, &clock->dt, 0, EB_MAX_STEP);
+    eb_stream_require(stream, eb_world_time(world) <= LATEST_TIME, "its clock is out of range");
     eb_stream_record(stream, &eb_weather_record, &world->weather);
     stream_pilots(stream, world);
     eb_timers_stream(&world->timers, world->context, stream);

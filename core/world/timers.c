@@ -185,7 +185,7 @@ void eb_timers_stream(eb_timers *timers, eb_context *context, eb_stream *stream)
 {
     bool reading = eb_stream_reading(stream);
     int32_t count = timers->count;
-    EB_STREAM(stream, timers->issued);
+    eb_stream_tally(stream, &timers->issued);
     eb_stream_count(stream, &count, EB_MAX_TIMERS);
     if (reading && !eb_stream_allocated(stream, EB_RESERVE(&context->allocator, timers->heap, count)))
         return;
