@@ -4,7 +4,7 @@
 
 FUZZ_RUNS ?= 500
 FUZZ_TARGETS := $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
-FUZZ_SHARED := $(filter-out %_fuzz.o,$(call objects,tests/fuzz))
+FUZZ_SHARED := $(filter-out %_fuzz.o %_mutator.o,$(call objects,tests/fuzz))
 # Edges are counted and comparisons are not traced, which would slow every law. The targets' own mutators know
 # the numbers that matter.
 FUZZ_CFLAGS = -O1 -gline-tables-only -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all \
@@ -21,7 +21,10 @@ fuzzers: $(patsubst %,$(BUILD)/%-fuzzer,$(FUZZ_TARGETS))
 
 $(patsubst %,$(BUILD)/%-fuzzer,$(FUZZ_TARGETS)): $(BUILD)/%-fuzzer: $(BUILD)/obj/tests/fuzz/%_fuzz.o $(FUZZ_SHARED) \
 		$(BUILD)/libemberbox-host.a $(BUILD)/libemberbox.a
-	@$(LINK) -fsanitize=fuzzer $^ $(MODULE_LIBS) -ldl -o $@
+	@$(LINK) -fsanitize=fuzzer $(filter %.o,$^) $(filter %.a,$^) $(WRAPPED:%=-Wl,--wrap=%) $(MODULE_LIBS) -ldl -o $@
+
+$(BUILD)/save-fuzzer: $(BUILD)/obj/tests/fuzz/save_mutator.o
+$(BUILD)/save-fuzzer: WRAPPED = $(addprefix eb_stream_,bytes bool int double doubles record)
 
 fuzz-%:
 	@rm -rf $(BUILD)/fuzz/$*/seeds && mkdir -p $(BUILD)/fuzz/$*/seeds

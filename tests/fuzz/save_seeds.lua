@@ -17,6 +17,32 @@ end
 for _, system in ipairs({ "chemistry", "fluids", "sand", "terrain", "bodies" }) do add(furnished.world({ system }):save()) end
 add(furnished.world(emberbox.systems):save())
 
+-- What those leave empty.
+local liquids = furnished.world({ "fluids" })
+local film = liquids.fluids:films()[1]
+film:addSource({ row = 1, column = 1, rate = 0.01 })
+film:addDrip({ position = film:pointAt(2, 2) })
+film:launch({ 0, 3, 0.05 }, { 0, 0, 0 }, 3)
+liquids.fluids:setGround(function(x) return x / 10 end, { bounds = { 0, 0, 2, 2 }, resolution = 1 })
+liquids.fluids:createItemUse("thing", "sip")
+liquids:every(0.1, "bell", "payload")
+liquids:ignite({ 0, 0, 0 }, 5)
+add(liquids:save())
+
+local sand = furnished.world({ "sand" })
+sand.sand:setGravity(require("emberbox.sand").customGravity({ gravityAt = function() return 0.2, 1 end, resolution = 16 }))
+sand.sand:explode(27, 3, 3, 4)
+sand.sand:injectLiquid({ x = 2, y = 8, material = "water", color = "#102030" })
+add(sand:save())
+
+local room = emberbox.world()
+local chem = require("emberbox.chemistry").install(room, { libraries = {}, room = { min = { 0, 0, 0 }, max = { 3, 3, 3 } } })
+chem:setSolid({ 2, 0, 0 }, { 3, 1, 1 })
+chem:release("CH4", 0.06, 1, 1, 1)
+room:ignite({ 1, 1, 1 }, 1)
+room:step(furnished.DT)
+add(room:save())
+
 local blast, samplesOf = furnished.world({ "terrain", "bodies", "explosions" })
 blast.terrain:dig({ footprint = { box = { 0.4, 0.4, 1.1, 1.1 } }, depth = 1.2 })
 blast.explosions:detonate(samplesOf.explosions["detonate.charge"])

@@ -1,19 +1,10 @@
 -- Every registered function against its stub, with bad arguments. See support/walk.lua.
 local emberbox = require("emberbox")
+local furnished = require("support.furnished")
 local t = require("support.testing")
 local walk = require("support.walk")
 
-local DT = 1 / 16
-
-local function read(path)
-  local file <close> = assert(io.open(path))
-  return file:read("a")
-end
-
-local stubs = read("scripts/stubs/emberbox.lua")
-for _, system in ipairs(emberbox.systems) do
-  stubs = stubs .. read("scripts/stubs/emberbox/" .. system .. ".lua")
-end
+local DT, stubs = furnished.DT, furnished.stubs()
 
 local function worldMethods()
   local index = debug.getmetatable(emberbox.world()).__index
@@ -30,23 +21,11 @@ end
 local GROUND = { "terrain", "bodies", "explosions" }
 local COMPANY = { terrain = GROUND, bodies = GROUND, explosions = GROUND }
 
--- A stepped world that has those systems, and its save, so that a fixture is only a load. What the walk cannot guess is
--- in support/samples/<system>.lua: `options` for the install, and `furnish`, which puts something into the installed
--- system and returns valid values by name.
-local samplesOf = {}
-local function furnish(systems)
-  local world = emberbox.world()
-  for _, system in ipairs(systems) do
-    local given = require("support.samples." .. system)
-    samplesOf[system] = given.furnish(require("emberbox." .. system).install(world, given.options), world)
-  end
-  world:step(DT)
-  return world, world:save()
-end
-local furnished, everything = furnish(emberbox.systems)
-local saveOf = {}
+-- Saves, so that a fixture is only a load.
+local whole, samplesOf = furnished.world(emberbox.systems)
+local everything, saveOf = whole:save(), {}
 for _, system in ipairs(emberbox.systems) do
-  saveOf[system] = select(2, furnish(COMPANY[system] or { system }))
+  saveOf[system] = furnished.world(COMPANY[system] or { system }):save()
 end
 
 local fixturesMade = 0
@@ -63,7 +42,7 @@ local function fixture(system, call)
   samples["mountParcel.parcel"], samples["parcelMount.parcel"] = samplesOf.chemistry.parcel, samplesOf.chemistry.parcel
   samples["metatable.name"] = "Walked" .. fixturesMade -- a name is taken for as long as the Lua state lasts
   for _, name in ipairs(emberbox.systems) do
-    samples["emberbox." .. name:gsub("^.", string.upper)] = world[name] or furnished[name]
+    samples["emberbox." .. name:gsub("^.", string.upper)] = world[name] or whole[name]
   end
   return {
     samples = setmetatable(samples, { __index = samplesOf[system] }),

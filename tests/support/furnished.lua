@@ -3,7 +3,9 @@ local emberbox = require("emberbox")
 
 local furnished = { DT = 1 / 16 }
 
--- A stepped world that has those systems, and by system the valid values that its support/samples/<system>.lua gives.
+-- A stepped world that has those systems, and by system some valid values. What cannot be guessed is in
+-- support/samples/<system>.lua: `options` for the install, and `furnish`, which puts something into the installed system and
+-- returns valid values by name.
 function furnished.world(systems)
   local world, samplesOf = emberbox.world(), {}
   for _, system in ipairs(systems) do
