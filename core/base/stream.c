@@ -102,7 +102,7 @@ void eb_stream_double(eb_stream *stream, double *value, double min, double max)
 
 void eb_stream_tally(eb_stream *stream, int64_t *tally)
 {
-    EB_STREAM(stream, *tally);
+    eb_stream_bytes(stream, tally, sizeof *tally);
     eb_stream_require(stream, *tally >= 0 && *tally < INT64_MAX / 2, "a count is out of range");
 }
 

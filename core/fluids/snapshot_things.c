@@ -52,6 +52,10 @@ static void walk_portion(eb_fluids_walk *walk, eb_portion *portion, bool may_be_
     for (int32_t i = 0; i < portion->count; i++)
         walk_liquid(walk, &portion->liquids[i]);
     eb_stream_doubles(walk->stream, portion->shares, portion->count, 0, 1);
+    double whole = portion->count == 0;
+    for (int32_t i = 0; i < portion->count; i++)
+        whole += portion->shares[i];
+    eb_stream_require(walk->stream, fabs(whole - 1) < 0.01, "the sum of a mixture's shares is out of range");
 }
 
 static void walk_holes(eb_fluids_walk *walk, eb_container *container)

@@ -1,5 +1,5 @@
 // Saves with one number changed and no checksum to give that away, as the fuzzer of saves has found them.
-#include "support.h"
+#include "fluids_support.h"
 
 #include <emberbox/volcano.h>
 
@@ -66,11 +66,24 @@ START_TEST(a_count_of_discharged_cells_with_no_room_to_grow_is_refused)
 }
 END_TEST
 
+START_TEST(a_mixture_whose_shares_come_to_nothing_is_refused)
+{
+    cellar room = open_cellar();
+    stand(&room, "the can", tumbler(0.1, 0.2, "water", 1), POINT(0, 0, 0));
+    // After its id come its litres, its temperature, its count of liquids, the one liquid, and that one's
+    // share.
+    size_t offset = 2 * sizeof(double) + 2 * sizeof(int32_t);
+    check_refused(room.world, (alteration){"the can", strlen("the can"), strlen("the can") + offset,
+                                           &(double){0}, sizeof(double)});
+}
+END_TEST
+
 SUITE(altered_save)
 {
     TCase *tests = tcase_create("altered_save");
     tcase_add_test(tests, a_clock_too_late_for_its_timers_is_refused);
     tcase_add_test(tests, a_count_of_timers_with_no_room_to_grow_is_refused);
     tcase_add_test(tests, a_count_of_discharged_cells_with_no_room_to_grow_is_refused);
+    tcase_add_test(tests, a_mixture_whose_shares_come_to_nothing_is_refused);
     return suite_of("altered_save", tests);
 }
