@@ -78,6 +78,7 @@ function scene.draw(world, state, view)
   local materials, width, height = world.sand:materials(), view:size()
   local _, top = swatchAt(#materials)
   local cells = math.max(HEIGHT - top, WIDTH * height / width) + 4
+  local letters = math.min(math.max(6.5 * height / cells, 4), 256) -- pixels, within what text may have
   view:sky("night")
   view:camera({ center = { WIDTH / 2, (HEIGHT + top) / 2 }, cells = cells })
   view:space("cells")
@@ -89,7 +90,7 @@ function scene.draw(world, state, view)
     local name = id == "empty" and "erase" or id:gsub("flammable_", ""):gsub("_", " ")
     view:rect(x + 0.5, y + 0.5, WIDTH / COLUMNS - 1, SWATCH - 1, id == state.material and "#5468A0" or "#20263A")
     view:rect(x + 0.5, y + SWATCH - 3.5, WIDTH / COLUMNS - 1, 3, (world.sand:materialDef(id).color))
-    view:text(x + WIDTH / COLUMNS / 2, y + 1.5, name, { size = 6.5 * height / cells, align = "center" })
+    view:text(x + WIDTH / COLUMNS / 2, y + 1.5, name, { size = letters, align = "center" })
   end
   local point, brush = world:pointer().point, world.params.brush + 0.5
   if not point or point[2] < 0 then return end

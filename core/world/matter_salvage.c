@@ -6,6 +6,7 @@
 #include <emberbox/chemistry.h>
 #include <emberbox/fluids.h>
 #include <emberbox/terrain.h>
+#include <emberbox/text.h>
 #include <emberbox/volcano.h>
 
 #include <stdio.h>
@@ -252,6 +253,37 @@ static eb_status salvage_for_system(const salvage *work)
     return EB_OK;
 }
 
+static void offer_substances(const eb_value *files, eb_hint *hint, bool *found)
+{
+    EB_EACH_CHILD(file, files) {
+        const eb_value *substances = eb_value_find(file, "substances");
+        for (const eb_value *record = substances ? substances->first : NULL; record; record = record->next) {
+            if (!record->key)
+                continue;
+            *found |= strcmp(record->key, hint->wrong) == 0;
+            eb_hint_offer(hint, record->key);
+        }
+    }
+}
+
+/// Neither system can refuse a liquid whose substance is unknown, since each works without the other.
+static eb_status check_substance_of(const salvage *work, const eb_value *liquid, const eb_world *proven)
+{
+    const eb_value *named = eb_value_find(liquid, "substance");
+    if (!named || named->type != EB_STRING || !named->string[0])
+        return EB_OK;
+    const eb_chemistry *chem = proven ? eb_world_chemistry(proven) : NULL;
+    bool found = chem && eb_chemistry_match(chem, named->string) >= 0;
+    eb_hint hint = {.wrong = named->string};
+    offer_substances(work->files, &hint, &found);
+    offer_substances(work->built_in, &hint, &found);
+    eb_error fault;
+    eb_value_blame(&fault, named, "unknown substance \"%s\"%s", named->string, eb_hint_text(&hint));
+    return found || eb_findings_explain(work->findings, fault.message)
+               ? EB_OK
+               : eb_findings_add(work->findings, fault.message);
+}
+
 eb_status eb_matter_salvage(eb_findings *findings, eb_value *files, const eb_world *proven)
 {
     static const struct {
@@ -274,6 +306,11 @@ eb_status eb_matter_salvage(eb_findings *findings, eb_value *files, const eb_wor
         work.install = systems[i].install;
         if (!proven || !eb_world_system(proven, systems[i].name))
             EB_TRY(salvage_for_system(&work));
+    }
+    EB_EACH_CHILD(file, files) {
+        const eb_value *liquids = eb_value_find(file, "liquids");
+        for (const eb_value *liquid = liquids ? liquids->first : NULL; liquid; liquid = liquid->next)
+            EB_TRY(check_substance_of(&work, liquid, proven));
     }
     return EB_OK;
 }

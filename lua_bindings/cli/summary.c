@@ -58,8 +58,8 @@ static void print_members(const eb_value *parent, int indent)
 
 void print_summary(const run_summary *summary)
 {
-    printf("\n%s: %.10g s, %" PRId64 " steps, in %.2f s", summary->title, eb_world_time(summary->world),
-           eb_world_tick(summary->world), summary->real);
+    printf("\n%s: %.10g s, %" PRId64 " step%s, in %.2f s", summary->title, eb_world_time(summary->world),
+           eb_world_tick(summary->world), eb_world_tick(summary->world) == 1 ? "" : "s", summary->real);
     if (summary->simulated > 0 && summary->real >= 0.005)
         printf(" (%.*f times real time)", summary->simulated < 10 * summary->real,
                summary->simulated / summary->real);

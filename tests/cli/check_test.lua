@@ -182,3 +182,13 @@ t.test("a file to whose name Notepad added .txt is reported, since nothing reads
   expect({ ["game/main.lua.txt"] = "return {}" }, "game", { { "game/main.lua.txt:1:1", "never read" } })
   expect({ ["s.lua"] = "return {}", ["substances/a.JSON.TXT"] = "{}" }, "s.lua --steps 1", { { "substances/a.JSON.TXT:1:1", "never read" } })
 end)
+
+t.test("a liquid that names no known substance is reported, since it would neither burn nor boil", function()
+  local liquid = '{ "liquids": { "broth": { "base": "water",\n"substance": "%s" } } }'
+  expect({ ["m/a.json"] = liquid:format("watre") }, "m", { { "m/a.json:2:1", 'unknown substance "watre"; did you mean "water"?' } })
+  local folder <close> = command.folder({
+    ["m/a.json"] = liquid:format("stock"),
+    ["m/b.json"] = '{ "substances": { "stock": { "base": "water" } } }',
+  })
+  t.contains(folder:emberbox("check m"), "No problems")
+end)
