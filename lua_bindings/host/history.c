@@ -31,6 +31,12 @@ const eb_moment *eb_history_find(const eb_history *history, eb_place place)
     return count > 0 ? &history->moments[count - 1] : NULL;
 }
 
+static bool has_one_at(const eb_history *history, eb_place place)
+{
+    int count = count_up_to(history, place);
+    return count > 0 && !eb_place_before(history->moments[count - 1].place, place);
+}
+
 static size_t bytes_of(const eb_moment *moment)
 {
     return 2 * (sizeof *moment + moment->run.size) + moment->world.size + moment->world.size / MOST_SLACK;
@@ -170,7 +176,7 @@ eb_status eb_history_take(eb_host *host)
     int index = count_up_to(history, host->now.place);
     double start = eb_real_seconds(), work = history->work;
     history->work = 0;
-    if (index > 0 && !eb_place_before(history->moments[index - 1].place, host->now.place))
+    if (has_one_at(history, host->now.place))
         return EB_OK;
     eb_moment moment = {host->now.place, work, eb_code_hold(host->now.script->code),
                         .world.allocator = *eb_host_allocator(host),
@@ -195,9 +201,7 @@ eb_status eb_history_take(eb_host *host)
 void eb_history_note(eb_host *host)
 {
     eb_history *history = &host->span.history;
-    const eb_moment *latest = eb_history_find(history, host->now.place);
-    if (latest && latest->place.ticks == host->now.place.ticks &&
-        latest->place.inputs == host->now.place.inputs)
+    if (has_one_at(history, host->now.place))
         history->work = 0; // this stretch is being run again
     if (history->work >= eb_max(SPACING, history->cost / MOST_SHARE))
         eb_history_take(host);

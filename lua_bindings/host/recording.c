@@ -176,7 +176,7 @@ static void take_entry(reader *in, eb_span *span, eb_code **code)
     int64_t earliest = journal->count > 0 ? journal->entries[journal->count - 1].tick : 0;
     bool is_opening = journal->count < journal->opening,
          is_first_save = journal->loaded && journal->count == 0;
-    eb_journal_entry borrowed = {.tick = take(in, earliest, is_opening ? 0 : span->last)}, entry;
+    eb_journal_entry borrowed = {.tick = take(in, earliest, is_opening ? 0 : span->last)}, entry = {0};
     borrowed.type = (int32_t)take(in, is_first_save ? EB_INPUT_LOAD : 0,
                                   is_opening && !is_first_save ? EB_INPUT_PARAM : EB_INPUT_LOAD);
     size_t size;
