@@ -15,7 +15,8 @@ end
 
 -- Two runs take turns, so that a drift in the machine's speed falls on both. A short scene is begun again and again.
 local function slowdown(scene, steps)
-  local kept <close>, bare <close> = open(scene, BUDGET), open(scene, 0)
+  local kept <close> = open(scene, BUDGET)
+  local bare <close> = open(scene, 0)
   local with, without, block = 0, 0, steps // BLOCK + 1
   repeat
     for done = 0, steps - 1, block do
@@ -63,4 +64,4 @@ local function holds(what, scene, seconds)
 end
 
 holds("An hour of the campfire: history at its largest", "campfire", 3600)
-holds("A minute of the wildfire, which fills the budget", "wildfire", 60)
+holds("A minute of the wildfire, whose snapshots are the largest", "wildfire", 60)
