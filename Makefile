@@ -138,7 +138,8 @@ else
 	@echo "There is no display, so the last frame is in $(BUILD)/last-frame.png"
 endif
 
-LEAK_OPTIONS = LSAN_OPTIONS=suppressions=$(CURDIR)/tests/support/leaks.supp:print_suppressions=0
+# Before gcc 14 the sanitizer can misread the thread-local blocks of a graphics driver, and its leak check then crashes.
+LEAK_OPTIONS = LSAN_OPTIONS=suppressions=$(CURDIR)/tests/support/leaks.supp:print_suppressions=0:intercept_tls_get_addr=0
 LUA = LUA_CPATH='$(BUILD)/?.so' LUA_PATH='tests/?.lua' EMBERBOX='$(abspath $(BUILD))/emberbox' $(LUA_ENVIRONMENT) lua5.4
 
 test:
