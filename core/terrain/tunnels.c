@@ -86,14 +86,22 @@ static bool hollow_in(const eb_terrain *terrain, const eb_tunnel *tunnel, int32_
     return true;
 }
 
+/// Whether bore `n` has a hollow in the column between those heights.
+static bool hollow_between(eb_terrain *terrain, int32_t n, eb_place place, double floor, double top,
+                           double slab[2])
+{
+    const eb_tunnel *tunnel = &terrain->bores[n].tunnel;
+    double middle[3] = {centre_of(terrain, 0, place.i), (floor + top) / 2, centre_of(terrain, 1, place.k)};
+    return eb_tunnel_near(tunnel, middle, terrain->def.cell + (top - floor) / 2) &&
+           hollow_in(terrain, tunnel, n, place, floor, slab);
+}
+
 void eb_tunnels_unroof(eb_terrain *terrain, eb_place place, double floor, eb_stack *cut)
 {
     double top = *height_at(place), area = cell_area(terrain), gone = 0, slab[2];
-    double middle[3] = {centre_of(terrain, 0, place.i), (floor + top) / 2, centre_of(terrain, 1, place.k)};
     for (int32_t n = 0; n < terrain->bore_count; n++) {
         eb_bore *bore = &terrain->bores[n];
-        if (!eb_tunnel_near(&bore->tunnel, middle, terrain->def.cell + (top - floor) / 2) ||
-            !hollow_in(terrain, &bore->tunnel, n, place, floor, slab))
+        if (!hollow_between(terrain, n, place, floor, top, slab))
             continue;
         double length = eb_min(slab[1] - slab[0], bore->hollow_in_place / area);
         double low = eb_max(eb_min(slab[0] - floor, top - floor - gone - length), 0);
@@ -110,11 +118,9 @@ void eb_tunnels_unroof(eb_terrain *terrain, eb_place place, double floor, eb_sta
 double eb_tunnels_reroof(eb_terrain *terrain, eb_place place, double floor, eb_kind kind)
 {
     double top = *height_at(place), hollows = 0, slab[2];
-    double middle[3] = {centre_of(terrain, 0, place.i), (floor + top) / 2, centre_of(terrain, 1, place.k)};
     for (int32_t n = 0; n < terrain->bore_count; n++) {
         eb_bore *bore = &terrain->bores[n];
-        if (!eb_tunnel_near(&bore->tunnel, middle, terrain->def.cell + (top - floor) / 2) ||
-            !hollow_in(terrain, &bore->tunnel, n, place, floor, slab))
+        if (!hollow_between(terrain, n, place, floor, top, slab))
             continue;
         double volume =
             eb_min((slab[1] - slab[0]) * cell_area(terrain), (top - floor) * cell_area(terrain) - hollows);

@@ -49,15 +49,8 @@ static int check(const run_options *options)
     }
     for (int i = 0; i < options->plan_size; i++)
         params[i] = options->plan[i].input;
-    eb_inspection_def def = {eb_host_default_def(), options->steps, options->seconds, params,
+    eb_inspection_def def = {host_def_of(options), options->steps, options->seconds, params,
                              options->plan_size};
-    def.host.scene = options->scene;
-    def.host.mods = options->mods;
-    def.host.mod_count = options->mod_count;
-    if (options->has_seed)
-        def.host.world.seed = options->seed;
-    if (options->threads > 0)
-        def.host.world.threads = (int32_t)options->threads;
     eb_inspection result;
     eb_error error;
     eb_inspect(&def, &result, &error);

@@ -199,3 +199,20 @@ int parse_run_options(int count, char **arguments, run_options *options)
     }
     return status == EXIT_DONE ? check_together(options) : status;
 }
+
+eb_host_def host_def_of(const run_options *options)
+{
+    eb_host_def def = eb_host_default_def();
+    def.scene = options->scene;
+    def.mods = options->mods;
+    def.mod_count = options->mod_count;
+    if (options->has_seed)
+        def.world.seed = options->seed;
+    if (options->threads > 0)
+        def.world.threads = (int32_t)options->threads;
+    def.keep_journal = options->record != NULL;
+    def.keep_history = options->watch;
+    if (options->history >= 0)
+        def.history_limit = (size_t)(options->history * (1 << 20));
+    return def;
+}

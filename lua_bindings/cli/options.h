@@ -31,5 +31,7 @@ typedef struct run_options {
 
 /// Returns EXIT_DONE, or the status after printing what is wrong.
 int parse_run_options(int count, char **arguments, run_options *options);
+/// The host that the flags ask for, with nobody to hear its messages.
+eb_host_def host_def_of(const run_options *options);
 
 #endif

@@ -306,20 +306,9 @@ static int report_and_write(runner *run, eb_arena *arena)
 int runner_open(runner *run)
 {
     run->term = terminal_open();
-    eb_host_def def = eb_host_default_def();
-    def.scene = run->options.scene;
-    def.mods = run->options.mods;
-    def.mod_count = run->options.mod_count;
+    eb_host_def def = host_def_of(&run->options);
     def.on_message = show_message;
     def.user = run;
-    def.keep_journal = run->options.record != NULL;
-    def.keep_history = run->options.watch;
-    if (run->options.history >= 0)
-        def.history_limit = (size_t)(run->options.history * (1 << 20));
-    if (run->options.has_seed)
-        def.world.seed = run->options.seed;
-    if (run->options.threads > 0)
-        def.world.threads = (int32_t)run->options.threads;
     eb_error error;
     if (eb_host_create(&def, &run->host, &error) != EB_OK)
         return fail(run, &error);

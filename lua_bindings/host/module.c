@@ -347,12 +347,6 @@ static void set_integer(lua_State *L, const char *field, int64_t number)
     lua_setfield(L, -2, field);
 }
 
-static void set_text(lua_State *L, const char *field, const char *text)
-{
-    lua_pushstring(L, text);
-    lua_setfield(L, -2, field);
-}
-
 void eb_lua_push_timeline(lua_State *L, const eb_host *host)
 {
     static const char *const pins[] = {NULL, "tick", "setup"};
@@ -361,7 +355,7 @@ void eb_lua_push_timeline(lua_State *L, const eb_host *host)
     set_integer(L, "first", line.first);
     set_integer(L, "now", line.now);
     set_integer(L, "last", line.last);
-    set_text(L, "pin", pins[line.pin]);
+    eb_lua_set_text(L, "pin", pins[line.pin]);
     set_integer(L, "pinnedAt", line.pinned_at);
     set_integer(L, "forks", line.forks);
     set_integer(L, "bytes", (int64_t)line.bytes);
@@ -376,8 +370,8 @@ void eb_lua_push_marks(lua_State *L, const eb_host *host)
         lua_createtable(L, 0, 4);
         set_integer(L, "tick", mark.tick);
         set_integer(L, "last", mark.last);
-        set_text(L, "system", mark.system);
-        set_text(L, "type", mark.type);
+        eb_lua_set_text(L, "system", mark.system);
+        eb_lua_set_text(L, "type", mark.type);
         lua_rawseti(L, -2, i + 1);
     }
 }

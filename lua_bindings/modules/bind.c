@@ -199,6 +199,12 @@ void eb_lua_point(lua_State *L, int index, const char *name, double point[3])
     }
 }
 
+void eb_lua_set_text(lua_State *L, const char *field, const char *text)
+{
+    lua_pushstring(L, text);
+    lua_setfield(L, -2, field);
+}
+
 void eb_lua_set_number(lua_State *L, const char *field, double number)
 {
     lua_pushnumber(L, number);

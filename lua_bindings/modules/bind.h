@@ -40,6 +40,8 @@ void eb_lua_coordinates(lua_State *L, int index, double point[3]);
 void eb_lua_point(lua_State *L, int index, const char *name, double point[3]);
 
 void eb_lua_set_number(lua_State *L, const char *field, double number);
+/// NULL sets nil.
+void eb_lua_set_text(lua_State *L, const char *field, const char *text);
 /// Pushes sixteen hex digits.
 void eb_lua_push_fingerprint(lua_State *L, uint64_t fingerprint);
 

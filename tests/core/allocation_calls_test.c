@@ -1,6 +1,6 @@
 // Refuses each allocation of every call and of coupled steps. allocation_calls.lua does the work, on worlds
 // whose allocator is this file's.
-#include "modules/handles.h"
+#include "../support/modules.h"
 #include "support.h"
 
 #include <lualib.h>
@@ -51,14 +51,7 @@ static void add_modules(lua_State *L)
                                      {"refuse", l_refuse},
                                      {"requests", l_requests},
                                      {NULL, NULL}};
-    luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
-    eb_lua_push_module(L, NULL);
-    lua_setfield(L, -2, "emberbox");
-    for (const eb_lua_module *const *module = eb_lua_modules; *module; module++) {
-        lua_pushfstring(L, "emberbox.%s", (*module)->system);
-        eb_lua_push_module(L, *module);
-        lua_settable(L, -3);
-    }
+    push_loaded_modules(L);
     lua_newtable(L);
     eb_lua_register(L, calls);
     lua_setfield(L, -2, "heap");

@@ -1,7 +1,7 @@
 // Runs the targets that are written in Lua.
+#include "../support/modules.h"
 #include "fuzz.h"
 #include "modules/files.h"
-#include "modules/handles.h"
 #include "modules/values.h"
 
 #include <lualib.h>
@@ -57,14 +57,7 @@ static eb_lua_file read_from_table(lua_State *L, const char *name)
 
 static void add_modules(lua_State *L)
 {
-    luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
-    eb_lua_push_module(L, NULL);
-    lua_setfield(L, -2, "emberbox");
-    for (const eb_lua_module *const *module = eb_lua_modules; *module; module++) {
-        lua_pushfstring(L, "emberbox.%s", (*module)->system);
-        eb_lua_push_module(L, *module);
-        lua_settable(L, -3);
-    }
+    push_loaded_modules(L);
     lua_newtable(L);
     eb_lua_register(
         L, (luaL_Reg[]){{"draw", l_draw}, {"parse", l_parse}, {"setMatter", l_set_matter}, {NULL, NULL}});

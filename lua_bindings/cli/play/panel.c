@@ -275,12 +275,6 @@ void panel_give(player *play, const char *function, const eb_value *value)
 
 // ---- The frame, as panel.Frame describes it
 
-static void set_text(lua_State *L, const char *field, const char *text)
-{
-    lua_pushstring(L, text);
-    lua_setfield(L, -2, field);
-}
-
 static void set_flag(lua_State *L, const char *field, bool flag)
 {
     lua_pushboolean(L, flag);
@@ -290,7 +284,7 @@ static void set_flag(lua_State *L, const char *field, bool flag)
 static void add_cost(lua_State *L, const char *name, double seconds)
 {
     lua_createtable(L, 0, 2);
-    set_text(L, "name", name);
+    eb_lua_set_text(L, "name", name);
     eb_lua_set_number(L, "seconds", seconds);
     lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
 }
@@ -315,11 +309,11 @@ static void push_frame(lua_State *L, const call *made)
     eb_scene_info info = eb_host_info(play->run.host);
     eb_lua_push_view(L, &play->overlay);
     lua_newtable(L);
-    set_text(L, "title", play->run.begun ? info.title : play->run.options.scene);
-    set_text(L, "look", looks[play->look]);
-    set_text(L, "lastLook", looks[command_last_look(play)]);
-    set_text(L, "fault", play->run.fault.status == EB_OK ? NULL : play->run.fault.message);
-    set_text(L, "readings", made->first);
+    eb_lua_set_text(L, "title", play->run.begun ? info.title : play->run.options.scene);
+    eb_lua_set_text(L, "look", looks[play->look]);
+    eb_lua_set_text(L, "lastLook", looks[command_last_look(play)]);
+    eb_lua_set_text(L, "fault", play->run.fault.status == EB_OK ? NULL : play->run.fault.message);
+    eb_lua_set_text(L, "readings", made->first);
     set_flag(L, "paused", play->pace.paused);
     set_flag(L, "finished", info.finished);
     set_flag(L, "recording", play->recording.gif != NULL);
